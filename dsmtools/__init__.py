@@ -1,0 +1,1 @@
+"""Distributional semantic models."""
