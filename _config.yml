@@ -1,0 +1,45 @@
+title: Distributional Semantic Models
+author: the dsmtools contributors
+copyright: "2026"
+
+only_build_toc_files: true
+exclude_patterns: [".*", "**/.*", _build, runs]
+
+execute:
+  execute_notebooks: force # a cache would keep old numbers after a change to dsmtools
+  timeout: 600
+  stderr_output: warn
+
+parse:
+  myst_enable_extensions: [amsmath, colon_fence, deflist, dollarmath]
+
+# The one setting behind the repository, issue and Binder buttons. While it is empty they take
+# their address from GitHub Actions, and outside Actions they are left out.
+repository:
+  url: ""
+  branch: main
+
+html:
+  extra_footer: Text and figures are licensed under CC BY 4.0, and code under the MIT licence.
+
+bibtex_bibfiles: [chapters/references.bib]
+
+sphinx:
+  extra_extensions:
+    - sphinx.ext.autodoc
+    - sphinx.ext.napoleon
+    - sphinx-mathjax-offline
+    - sphinx_exercise
+  local_extensions:
+    repository_buttons: _ext
+    round_citations: _ext
+  recursive_update: true
+  config:
+    language: en
+    bibtex_reference_style: author_year_round
+    bibtex_default_style: plain
+    myst_heading_anchors: 3
+    nb_merge_streams: true
+    nb_execution_show_tb: true
+    html_theme_options:
+      navbar_persistent: [] # the default doubles the search box and disables the phone menu

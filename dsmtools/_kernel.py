@@ -1,0 +1,19 @@
+"""A Jupyter kernel that is always this environment's Python."""
+
+import zmq
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from traitlets import default
+
+
+class ThisPython(AsyncKernelManager):
+    """Ignores installed kernel specs: a user's own ``python3`` may lack this package."""
+
+    @default("kernel_spec_manager")
+    def _only_the_native_kernel(self) -> KernelSpecManager:
+        return KernelSpecManager(kernel_dirs=[])
+
+    @default("transport_encryption")
+    def _encrypt(self) -> str:
+        # Without encryption the kernel prints a warning at every start.
+        return "auto" if zmq.has("curve") else "disabled"

@@ -1,0 +1,1 @@
+"""Maintenance scripts, which the Makefile runs."""
