@@ -1,0 +1,60 @@
+"""Argument checks whose messages name the cause."""
+
+import difflib
+import math
+from collections.abc import Collection, Iterable
+from numbers import Integral, Real
+
+import psutil
+
+
+def whole(name: str, value: object, minimum: int = 1) -> None:
+    """Require an integer of at least `minimum`."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < minimum:
+        raise ValueError(f"{name} must be a whole number of at least {minimum}, not {value!r}")
+
+
+def number(name: str, value: object, low: float = -math.inf, high: float = math.inf) -> None:
+    """Require a finite number from `low` to `high`."""
+    if isinstance(value, bool) or not isinstance(value, Real) or not math.isfinite(value):
+        raise ValueError(f"{name} must be a finite number, not {value!r}")
+    if float(value) < low:
+        raise ValueError(f"{name} must be at least {low:g}, not {value!r}")
+    if float(value) > high:
+        raise ValueError(f"{name} must be at most {high:g}, not {value!r}")
+
+
+def positive(name: str, value: object) -> None:
+    """Require a finite number above zero."""
+    number(name, value)
+    if isinstance(value, Real) and value <= 0:
+        raise ValueError(f"{name} must be above 0, not {value!r}")
+
+
+def flag(name: str, value: object) -> None:
+    """Require True or False, since the text "false" would count as true."""
+    if isinstance(value, str) or value not in (True, False):
+        raise ValueError(f"{name} must be True or False, not {value!r}")
+
+
+def choice(name: str, value: object, options: Collection[str]) -> None:
+    """Require one of a few names."""
+    if not isinstance(value, str) or value not in options:
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, options))}, not {value!r}")
+
+
+def suggestion(text: str, known: Iterable[str]) -> str:
+    """Return "; did you mean ...?" with near spellings, or nothing if there are none."""
+    folded = {word.casefold(): word for word in known}
+    near = difflib.get_close_matches(str(text).casefold(), folded, n=3)
+    return f"; did you mean {' or '.join(repr(folded[word]) for word in near)}?" if near else ""
+
+
+def fits_in_memory(what: str, cells: float, remedy: str, bytes_per_cell: int = 8) -> None:
+    """Refuse work that needs more than half of the machine's memory, before it starts."""
+    needed, limit = float(cells) * bytes_per_cell, psutil.virtual_memory().total / 2
+    if needed > limit:
+        raise ValueError(
+            f"{what} needs about {needed / 1e9:,.1f} GB, over the limit of {limit / 1e9:,.1f} GB "
+            f"(half of this machine's memory); {remedy}"
+        )

@@ -1,0 +1,15 @@
+"""Array types shared across the package."""
+
+from typing import Any, TypeAlias
+
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+Array: TypeAlias = NDArray[Any]
+Sparse: TypeAlias = csr_array
+Matrix: TypeAlias = Array | Sparse
+
+
+def dense(matrix: Matrix) -> Array:
+    """Return the matrix as a NumPy array."""
+    return matrix.toarray() if isinstance(matrix, csr_array) else matrix

@@ -1,0 +1,238 @@
+"""A text as token ids, with the bounds of its sentences, paragraphs and documents."""
+
+import os
+import unicodedata
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import count, pairwise
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from dsmtools import _checks
+from dsmtools._types import Array
+
+UNITS = ("sentence", "paragraph", "document")
+Sentence: TypeAlias = Iterable[str] | str
+
+
+class Corpus:
+    """Tokenised text. Iterating yields each sentence as a list of words.
+
+    Parameters
+    ----------
+    sentences : iterable
+        Lists of words, or strings, which are split at spaces. Each is one sentence and one
+        document. Empty ones are left out.
+
+    Attributes
+    ----------
+    words : tuple of str
+        The vocabulary, sorted, so that no result depends on which word came first.
+    tokens : ndarray
+        The whole text as positions in `words`.
+
+    Examples
+    --------
+    >>> corpus = Corpus([["man", "eat", "cookie"], "woman eat"])
+    >>> corpus.words
+    ('cookie', 'eat', 'man', 'woman')
+    >>> list(corpus)
+    [['man', 'eat', 'cookie'], ['woman', 'eat']]
+    """
+
+    words: tuple[str, ...]
+    tokens: Array
+
+    def __init__(self, sentences: Iterable[Sentence]) -> None:
+        self._encode([[sentence]] for sentence in _listed(sentences, "sentences"))
+
+    @classmethod
+    def from_documents(cls, documents: Iterable[Iterable[Iterable[Sentence]]]) -> "Corpus":
+        """Build a corpus from documents, each a list of paragraphs, each a list of sentences.
+
+        Examples
+        --------
+        >>> Corpus.from_documents([[["a b", "c d"], ["e f"]]])
+        <Corpus: 6 tokens, 6 words, 3 sentences, 1 documents>
+        """
+        corpus = cls.__new__(cls)
+        corpus._encode(_listed(documents, "documents"))
+        return corpus
+
+    @classmethod
+    def read(cls, path: str | os.PathLike[str], **options: Any) -> "Corpus":
+        """Read a text file, a gzip file or a folder; see `dsmtools.text.read_documents`."""
+        raise NotImplementedError
+
+    @classmethod
+    def _from_ids(
+        cls, words: Sequence[str], tokens: Array, bounds: Mapping[str, Array]
+    ) -> "Corpus":
+        corpus = cls.__new__(cls)
+        corpus._store(words, tokens, bounds)
+        return corpus
+
+    def _encode(self, documents: Iterable[Iterable[Iterable[Sentence]]]) -> None:
+        ids: dict[str, int] = defaultdict(count().__next__)
+        tokens = array("i")
+        ends = {unit: array("q", [0]) for unit in UNITS}
+        for document in documents:
+            for paragraph in _listed(document, "paragraphs"):
+                for sentence in _listed(paragraph, "sentences"):
+                    words = sentence.split() if isinstance(sentence, str) else sentence
+                    try:
+                        tokens.extend(map(ids.__getitem__, words))
+                    except TypeError:
+                        raise ValueError(
+                            f"a sentence must be a list of words, not {sentence!r:.60}"
+                        ) from None
+                    ends["sentence"].append(len(tokens))
+                ends["paragraph"].append(len(tokens))
+            ends["document"].append(len(tokens))
+        self._store(
+            [normal_form(word) for word in ids],
+            np.asarray(tokens),
+            {unit: np.asarray(ends[unit]) for unit in UNITS},
+        )
+
+    def _store(self, words: Sequence[str], tokens: Array, bounds: Mapping[str, Array]) -> None:
+        """Keep the words that occur, sorted, and the regions that are not empty."""
+        if not len(tokens):
+            raise ValueError("the corpus is empty: it has no words")
+        self.words = tuple(sorted({words[i] for i in np.flatnonzero(np.bincount(tokens))}))
+        position = {word: i for i, word in enumerate(self.words)}
+        self.tokens = np.array([position.get(word, -1) for word in words], np.int32)[tokens]
+        self._bounds = {
+            unit: ends[np.diff(ends, prepend=-1) > 0].astype(np.int64)
+            for unit, ends in bounds.items()
+        }
+        for values in (self.tokens, *self._bounds.values()):
+            values.flags.writeable = False
+
+    def bounds(self, unit: str = "sentence") -> Array:
+        """Return where each sentence, paragraph or document starts in `tokens`, then the end."""
+        _checks.choice("unit", unit, UNITS)
+        return self._bounds[unit]
+
+    @cached_property
+    def counts(self) -> Array:
+        """How often each word of `words` occurs."""
+        return np.bincount(self.tokens)
+
+    def prune(self, min_count: int = 1, max_words: int | None = None) -> "Corpus":
+        """Delete rare words. The words on either side of one become neighbours.
+
+        Parameters
+        ----------
+        min_count : int
+            Keep words that occur at least this often.
+        max_words : int, optional
+            Keep only this many of the most frequent words, in alphabetical order among equals.
+
+        Examples
+        --------
+        >>> list(Corpus(["a b a", "a c"]).prune(min_count=2))
+        [['a', 'a'], ['a']]
+        """
+        _checks.whole("min_count", min_count)
+        keep = self.counts >= min_count
+        if not keep.any():
+            raise ValueError(
+                f"min_count={min_count} leaves the corpus empty: "
+                f"its most frequent word has a count of {self.counts.max()}"
+            )
+        if max_words is not None:
+            _checks.whole("max_words", max_words)
+            keep[np.argsort(-self.counts, kind="stable")[max_words:]] = False
+        return self._keep(keep[self.tokens])
+
+    def subsample(self, threshold: float, seed: int = 0) -> "Corpus":
+        """Thin out frequent words: one of relative frequency f stays with chance sqrt(t / f).
+
+        Examples
+        --------
+        >>> thinned = Corpus(["the " * 999 + "cat"]).subsample(0.01)
+        >>> "cat" in thinned.words and len(thinned.tokens) < 200
+        True
+        """
+        return self._keep(self._survivors(threshold, generator(seed)))
+
+    def _survivors(self, threshold: float, rng: np.random.Generator) -> Array:
+        _checks.positive("threshold", threshold)
+        return rng.random(len(self.tokens)) < keep_chance(self.counts, threshold)[self.tokens]
+
+    def sample(self, documents: int, seed: int = 0) -> "Corpus":
+        """Keep some documents, drawn at random without replacement, in their original order.
+
+        Examples
+        --------
+        >>> len(Corpus(["a b", "c d", "e f"]).sample(2))
+        2
+        """
+        lengths = np.diff(self.bounds("document"))
+        _checks.whole("documents", documents)
+        _checks.number("documents", documents, high=len(lengths))
+        return self._keep(np.repeat(generator(seed).permutation(len(lengths)) < documents, lengths))
+
+    def shuffled(self, seed: int = 0) -> "Corpus":
+        """Deal the tokens out again at random: the frequencies stay and all structure goes.
+
+        Examples
+        --------
+        >>> Corpus(["a b", "a c"]).shuffled().counts.tolist()
+        [2, 1, 1]
+        """
+        return self._from_ids(self.words, generator(seed).permutation(self.tokens), self._bounds)
+
+    def _keep(self, kept: Array) -> "Corpus":
+        before = np.concatenate([[0], np.cumsum(kept)])
+        bounds = {unit: before[ends] for unit, ends in self._bounds.items()}
+        return self._from_ids(self.words, self.tokens[kept], bounds)
+
+    def __iter__(self) -> Iterator[list[str]]:
+        for start, stop in pairwise(self.bounds().tolist()):
+            yield [self.words[i] for i in self.tokens[start:stop].tolist()]
+
+    def __len__(self) -> int:
+        return len(self.bounds()) - 1
+
+    def __repr__(self) -> str:
+        return (
+            f"<Corpus: {len(self.tokens):,} tokens, {len(self.words):,} words, "
+            f"{len(self):,} sentences, {len(self.bounds('document')) - 1:,} documents>"
+        )
+
+
+def as_corpus(text: Corpus | Iterable[Sentence]) -> Corpus:
+    """Let a model take plain lists of sentences too."""
+    return text if isinstance(text, Corpus) else Corpus(text)
+
+
+def normal_form(word: object) -> str:
+    """Return a word with its accents composed, so that both spellings of é are one."""
+    if not isinstance(word, str) or not word:
+        raise ValueError(f"a word must be text that is not empty, not {word!r:.60}")
+    return unicodedata.normalize("NFC", str(word))
+
+
+def keep_chance(counts: Array, threshold: float) -> Array:
+    """Return min(1, sqrt(threshold / f)) for each word's relative frequency f."""
+    limit = threshold * counts.sum()
+    return np.sqrt(limit / np.maximum(counts, limit)) if limit else np.ones(len(counts))
+
+
+def generator(seed: int, *stream: int) -> np.random.Generator:
+    """Return a random generator; each `stream` of one seed is independent of the others."""
+    _checks.whole("seed", seed, minimum=0)
+    return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=stream))
+
+
+def _listed(items: Iterable[Any], what: str) -> Iterable[Any]:
+    if isinstance(items, str | bytes) or not isinstance(items, Iterable):
+        raise ValueError(
+            f"expected a list of {what}, not {items!r:.60}; to read a file, use Corpus.read"
+        )
+    return items

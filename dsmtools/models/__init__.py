@@ -1,0 +1,1 @@
+"""Models: small immutable values whose `fit` turns a corpus into a `Space`."""

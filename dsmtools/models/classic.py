@@ -1,0 +1,169 @@
+"""Well-known count models, each written as its choice of stages."""
+
+from dataclasses import dataclass
+
+from dsmtools import _checks
+from dsmtools.models.count import CountModel, Staged
+from dsmtools.stages.reductions import SVD
+from dsmtools.stages.regions import Fixed, Window, as_window
+from dsmtools.stages.weightings import (
+    Centre,
+    ClippedPMI,
+    Correlation,
+    LogEntropy,
+    RowSum,
+    Subsample,
+    TfIdf,
+    Weighting,
+)
+
+
+@dataclass(frozen=True)
+class HAL(Staged):
+    """Hyperspace Analogue to Language (Lund & Burgess 1996).
+
+    A word d places away adds ``window - d + 1``. A vector holds the words to the left, then the
+    words to the right, divided by its sum. The window crosses sentences but not documents.
+
+    Examples
+    --------
+    >>> HAL(window=2).fit(["big dogs bark"]).to_frame().loc["dogs", "big (left)"].item()
+    0.5
+    """
+
+    window: int = 10
+
+    def stages(self) -> CountModel:
+        """Return the model spelt out stage by stage."""
+        region = Window(self.window, ramped=True, direction="separate", within="document")
+        return CountModel(region, "ww", RowSum())
+
+
+@dataclass(frozen=True)
+class COALS(Staged):
+    """Correlated Occurrence Analogue to Lexical Semantics (Rohde, Gonnerman & Plaut).
+
+    A ramped window, the `columns` most frequent contexts, and the square roots of positive
+    correlations. With `dim`, the vectors are the first columns of U.
+
+    Examples
+    --------
+    >>> COALS().fit(["cats eat fish", "dogs eat meat"]).neighbors("cats", 1)[0][0]
+    'meat'
+    """
+
+    dim: int | None = None
+    window: int = 4
+    columns: int = 14_000
+
+    def stages(self) -> CountModel:
+        """Return the model spelt out stage by stage."""
+        region = Window(self.window, ramped=True, within="document")
+        reduction = None if self.dim is None else SVD(self.dim, eig=0)
+        return CountModel(region, "ww", Correlation(), reduction, self.columns)
+
+
+@dataclass(frozen=True)
+class LSA(Staged):
+    """Latent Semantic Analysis (Landauer & Dumais 1997): log-entropy weights, then U S^eig.
+
+    Examples
+    --------
+    >>> LSA(dim=1).fit(["car road", "truck road", "cat"]).similarity("car", "truck")
+    0.0
+    """
+
+    dim: int = 100
+    eig: float = 1.0
+
+    def stages(self) -> CountModel:
+        """Return the model spelt out stage by stage."""
+        return CountModel(Fixed("document"), "wd", LogEntropy(), SVD(self.dim, self.eig))
+
+
+@dataclass(frozen=True)
+class VSM(Staged):
+    """The vector space model (Salton, Wong & Yang 1975): each word's count in each document.
+
+    Examples
+    --------
+    >>> VSM().fit(["car road", "truck road road"]).vector("road").tolist()
+    [1.0, 2.0]
+    """
+
+    tfidf: bool = False
+
+    def stages(self) -> CountModel:
+        """Return the model spelt out stage by stage."""
+        _checks.flag("tfidf", self.tfidf)
+        return CountModel(Fixed("document"), "wd", TfIdf() if self.tfidf else None)
+
+
+@dataclass(frozen=True)
+class PPMI(Staged):
+    """The unreduced matrix of positive pointwise mutual information.
+
+    The settings are those of `PPMISVD`.
+
+    Examples
+    --------
+    >>> round(PPMI().fit(["hot tea", "cold ice"]).association("hot", "tea"), 2)
+    1.39
+    """
+
+    window: int | Window = 2
+    subsample: float | None = None
+    smoothing: float = 1.0
+    shift: float = 1.0
+
+    def stages(self) -> CountModel:
+        """Return the model spelt out stage by stage."""
+        steps = [*_thinning(self.subsample), ClippedPMI(self.smoothing, self.shift)]
+        return CountModel(as_window(self.window), "ww", steps)
+
+
+@dataclass(frozen=True)
+class PPMISVD(Staged):
+    """Positive PMI followed by an SVD, the count model of Asr & Jones (2017).
+
+    Parameters
+    ----------
+    dim, eig, drop
+        As for `SVD`.
+    window : int or Window
+        A number is a flat window inside a sentence.
+    subsample : float, optional
+        The threshold of `Subsample`.
+    smoothing, shift, floor
+        As for `ClippedPMI`.
+    centre : bool
+        Apply `Centre` before the SVD.
+
+    Examples
+    --------
+    >>> from dsmtools import Grammar
+    >>> PPMISVD(dim=9).fit(Grammar.elman().sample(1_000)).neighbors("cat", 1)[0][0]
+    'mouse'
+    """
+
+    dim: int = 100
+    eig: float = 0.0
+    window: int | Window = 2
+    subsample: float | None = None
+    smoothing: float = 1.0
+    shift: float = 1.0
+    floor: float = 0.0
+    centre: bool = False
+    drop: int = 0
+
+    def stages(self) -> CountModel:
+        """Return the model spelt out stage by stage."""
+        _checks.flag("centre", self.centre)
+        steps = [*_thinning(self.subsample), ClippedPMI(self.smoothing, self.shift, self.floor)]
+        if self.centre:
+            steps.append(Centre())
+        return CountModel(as_window(self.window), "ww", steps, SVD(self.dim, self.eig, self.drop))
+
+
+def _thinning(threshold: float | None) -> list[Weighting]:
+    return [] if threshold is None else [Subsample(threshold)]

@@ -1,0 +1,193 @@
+"""A count model: one choice at each stage of the framework."""
+
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from dsmtools import _checks
+from dsmtools._types import Sparse
+from dsmtools.corpus import Corpus, Sentence, as_corpus
+from dsmtools.models.base import Batched, positions_by, settings_of
+from dsmtools.space import Space
+from dsmtools.stages import weightings
+from dsmtools.stages.offset import OffsetMatrix
+from dsmtools.stages.reductions import SVD, Decomposition, DimensionWarning, decompose, in_full
+from dsmtools.stages.regions import Fixed, Region, Window
+from dsmtools.stages.structures import word_by_document, word_by_word
+from dsmtools.stages.weightings import Weighting
+
+
+class Staged(Batched):
+    """A model that is a composition of stages."""
+
+    def stages(self) -> "CountModel":
+        """Return the model spelt out stage by stage."""
+        raise NotImplementedError
+
+    def __post_init__(self) -> None:
+        self.stages()  # Building the stages checks their arguments.
+
+    def fit(self, corpus: Corpus | Iterable[Sentence]) -> Space:
+        """Count, weight and reduce."""
+        return self._warn_if_capped(next(self._fit_batch([self], as_corpus(corpus))))
+
+    def fit_counts(self, counts: pd.DataFrame) -> Space:
+        """Weight and reduce counts from elsewhere, such as `Grammar.expected_counts`.
+
+        Parameters
+        ----------
+        counts : DataFrame
+            A row for each word, and a column for each context word or document.
+        """
+        if not isinstance(counts, pd.DataFrame):
+            raise ValueError("counts must be a DataFrame whose index holds the words")
+        values = counts.to_numpy(dtype=float)
+        if not (np.isfinite(values) & (values >= 0)).all():
+            raise ValueError("counts must be finite and not negative")
+        labels = [str(column) for column in counts.columns]
+        matrix = sparse.csr_array(values)
+        weighted = _Weighted(self.stages(), list(counts.index), matrix, labels, values.sum(axis=1))
+        return self._warn_if_capped(weighted.space(self))
+
+    @classmethod
+    def _batches(cls, models: Sequence[Self]) -> list[list[int]]:
+        unreduced = [replace(model.stages(), reduction=None) for model in models]
+        return positions_by(unreduced.index(stages) for stages in unreduced)
+
+    @classmethod
+    def _fit_batch(cls, models: Sequence[Self], corpus: Corpus) -> Iterator[Space]:
+        stages = models[0].stages()
+        # Built in one expression, so that the raw counts are freed before the SVD.
+        weighted = _Weighted(stages, corpus.words, *stages._count(corpus), corpus.counts)
+        return map(weighted.space, models)
+
+    def _warn_if_capped(self, space: Space) -> Space:
+        reduction = self.stages().reduction
+        if reduction is not None and space.dim != reduction.dim:
+            warnings.warn(
+                f"dim={reduction.dim} is above the rank of the matrix or splits equal singular "
+                f"values, so the space has {space.dim} dimensions",
+                DimensionWarning,
+                stacklevel=3,
+            )
+        return space
+
+
+@dataclass(frozen=True)
+class CountModel(Staged):
+    """A model built from the stages of Rubin et al. (2014).
+
+    Parameters
+    ----------
+    region : Fixed, Sliding or Window
+        Which tokens count as having occurred together.
+    structure : {"ww", "wd"}
+        Whether the columns are words or regions.
+    weighting : weighting, str or sequence of them, optional
+        Applied in order. The names are "row-sum", "ppmi", "correlation", "log-entropy", "tf-idf".
+    reduction : SVD, optional
+        Without one, the space is the weighted matrix itself.
+    columns : int, optional
+        Keep the columns of only this many of the most frequent words.
+
+    Examples
+    --------
+    >>> CountModel(Fixed("sentence"), "ww").fit(["pet dog", "pet cat"]).to_frame()
+         cat  dog  pet
+    cat  0.0  0.0  1.0
+    dog  0.0  0.0  1.0
+    pet  1.0  1.0  0.0
+    """
+
+    region: Region = field(default=Fixed("document"))
+    structure: str = "ww"
+    weighting: Weighting | str | Sequence[Weighting | str] | None = None
+    reduction: SVD | None = None
+    columns: int | None = None
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.region, Region):
+            raise ValueError(f"region must be Fixed, Sliding or Window, not {self.region!r}")
+        if isinstance(self.structure, str):
+            object.__setattr__(self, "structure", self.structure.lower())
+        _checks.choice("structure", self.structure, ("ww", "wd"))
+        weightings.as_steps(self.weighting)
+        if isinstance(self.weighting, list):
+            object.__setattr__(self, "weighting", tuple(self.weighting))
+        if not isinstance(self.reduction, SVD | None):
+            raise ValueError(f"reduction must be SVD(dim) or None, not {self.reduction!r}")
+        if self.columns is not None:
+            _checks.whole("columns", self.columns)
+            if self.structure == "wd":
+                raise ValueError(
+                    "columns keeps the most frequent words, so it needs structure='ww'"
+                )
+
+    def stages(self) -> "CountModel":
+        """Return the model itself, which is already spelt out."""
+        return self
+
+    def _count(self, corpus: Corpus) -> tuple[Sparse, list[str] | None]:
+        if self.structure == "wd":
+            return word_by_document(corpus, self.region), None
+        return word_by_word(corpus, self.region), column_labels(corpus.words, self.region)
+
+
+def column_labels(words: Sequence[str], region: Region) -> list[str]:
+    """Name the columns of a word-by-word matrix."""
+    if isinstance(region, Window) and region.direction == "separate":
+        return [f"{word} ({side})" for side in ("left", "right") for word in words]
+    return list(words)
+
+
+class _Weighted:
+    """A weighted matrix and its decompositions, shared by models that differ only in reduction."""
+
+    def __init__(
+        self,
+        stages: CountModel,
+        words: Sequence[str],
+        counts: Sparse,
+        labels: list[str] | None,
+        frequencies: Any,
+    ) -> None:
+        self.words, self.labels = words, labels
+        self.owners: Sparse | None = None
+        if stages.structure == "ww" and labels is not None:
+            self.owners = _owners(words, labels, stages.region)
+            if stages.columns is not None and stages.columns < len(words):
+                frequent = np.argsort(-frequencies, kind="stable")[: stages.columns]
+                kept = np.sort(self.owners[frequent].indices)
+                counts, self.owners = counts[:, kept], self.owners[:, kept]
+                self.labels = [labels[i] for i in kept]
+        self.matrix = weightings.weigh(counts, weightings.as_steps(stages.weighting))
+        self.decompositions: dict[int | None, Decomposition] = {}
+
+    def space(self, model: Staged) -> Space:
+        reduction, settings = model.stages().reduction, settings_of(model)
+        if reduction is None:
+            rows = self.matrix.toarray() if isinstance(self.matrix, OffsetMatrix) else self.matrix
+            readout = rows if self.owners is None else self.owners
+            return Space(self.words, rows, readout=readout, columns=self.labels, settings=settings)
+        k = None if in_full(self.matrix.shape, reduction.needs) else reduction.needs
+        if k not in self.decompositions:
+            self.decompositions[k] = decompose(self.matrix, k)
+        parts = self.decompositions[k]
+        vectors = reduction.reduce(parts, "u")
+        if self.owners is None:
+            return Space(self.words, vectors, readout=vectors, settings=settings)
+        contexts = self.owners @ reduction.reduce(parts, "v")
+        return Space(self.words, vectors, contexts, settings=settings)
+
+
+def _owners(words: Sequence[str], labels: Sequence[str], region: Region) -> Sparse:
+    """Mark the columns (one, or one for each side) that stand for each word."""
+    rows = {name: i % len(words) for i, name in enumerate(column_labels(words, region))}
+    columns = [j for j, name in enumerate(labels) if name in rows]
+    cells = np.ones(len(columns)), ([rows[labels[j]] for j in columns], columns)
+    return sparse.csr_array(cells, shape=(len(words), len(labels)))

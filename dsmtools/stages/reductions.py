@@ -1,0 +1,206 @@
+"""Stage 3, second half: the singular value decomposition."""
+
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import linalg, sparse
+from scipy.sparse.linalg import LinearOperator, aslinearoperator, eigsh
+from threadpoolctl import ThreadpoolController
+
+from dsmtools import _checks, _progress
+from dsmtools._types import Array, Sparse
+from dsmtools.corpus import generator
+from dsmtools.stages.offset import OffsetMatrix
+
+# Relative to the largest singular value: a smaller value is null, and a smaller step is a tie.
+TOLERANCE = 1e-8
+
+
+class DimensionWarning(UserWarning):
+    """A space has another number of dimensions than was asked for."""
+
+
+class Decomposition(NamedTuple):
+    """``matrix = u @ diag(s) @ v.T``, largest values first, without null directions."""
+
+    u: Array
+    s: Array
+    v: Array
+
+    @property
+    def gaps(self) -> list[int]:
+        """The numbers of leading directions that can be kept without splitting a tie."""
+        steps = -np.diff(self.s, append=0)
+        return [int(i) + 1 for i in np.flatnonzero(steps > TOLERANCE * self.s[0])]
+
+
+@dataclass(frozen=True)
+class SVD:
+    """Keep the `dim` strongest directions: words are U S^eig, and contexts are V S^eig.
+
+    Directions with a singular value of zero are never kept. Equal singular values have no order,
+    so a cut between them would depend on arithmetic noise: the cut moves back to the last gap
+    (or on to the first, if there is none before it). Both cases give a `DimensionWarning`.
+
+    Parameters
+    ----------
+    dim : int
+        The number of directions.
+    eig : float
+        The power of the singular values: 0 weighs all directions alike, 1 is the classic SVD.
+    drop : int
+        Skip this many leading directions first.
+    tie_seed : int, optional
+        Cut through a tie after all, in a random basis, to see how much that matters.
+
+    Examples
+    --------
+    >>> SVD(dim=1, eig=1).reduce(decompose([[3, 0], [0, 2]])).tolist()
+    [[3.0], [0.0]]
+    """
+
+    dim: int
+    eig: float = 0.0
+    drop: int = 0
+    tie_seed: int | None = None
+
+    def __post_init__(self) -> None:
+        _checks.whole("dim", self.dim)
+        _checks.number("eig", self.eig, -4, 4)
+        _checks.whole("drop", self.drop, minimum=0)
+        if self.tie_seed is not None:
+            _checks.whole("tie_seed", self.tie_seed, minimum=0)
+
+    @property
+    def needs(self) -> int:
+        """How many directions must be computed: one past the cut, to see if it splits a tie."""
+        return self.drop + self.dim + 1
+
+    def reduce(self, parts: Decomposition, side: str = "u") -> Array:
+        """Return the vectors of the rows (side "u") or of the columns (side "v")."""
+        _checks.choice("side", side, ("u", "v"))
+        vectors, s = getattr(parts, side), parts.s
+        start, stop = self.drop, min(self.drop + self.dim, len(s))
+        if start >= len(s):
+            raise ValueError(f"drop={self.drop} leaves nothing: the matrix has rank {len(s)}")
+        if self.tie_seed is not None:
+            vectors = vectors @ _random_basis(parts.gaps, generator(self.tie_seed))
+        else:
+            gaps = parts.gaps
+            if start and start not in gaps:
+                raise ValueError(f"drop={start} splits equal singular values; gaps are {gaps[:6]}")
+            later = [gap for gap in gaps if gap > start]
+            stop = max((gap for gap in later if gap <= stop), default=later[0])
+        kept = vectors[:, start:stop]
+        # A word outside the kept directions holds only noise, which a cosine would blow up.
+        inside = np.linalg.norm(kept, axis=1, keepdims=True) > TOLERANCE
+        return np.asarray(kept * inside * s[start:stop] ** self.eig)
+
+
+def decompose(matrix: Any, k: int | None = None) -> Decomposition:
+    """Return the SVD of a matrix, with signs and tied directions fixed by the data alone.
+
+    A small matrix is decomposed in full by LAPACK. For a large one, ARPACK finds the first `k`
+    directions.
+
+    Examples
+    --------
+    >>> parts = decompose([[0, 2, 0], [2, 0, 0], [0, 0, 1]])
+    >>> parts.s.tolist(), parts.gaps
+    ([2.0, 2.0, 1.0], [2, 3])
+    """
+    if not isinstance(matrix, OffsetMatrix):
+        matrix = sparse.csr_array(
+            matrix if sparse.issparse(matrix) else np.asarray(matrix), dtype=float
+        )
+    with one_thread():
+        partial = k is not None and not in_full(matrix.shape, k)
+        u, s, v = _leading(matrix, k) if k and partial else _complete(matrix)
+        if s[0] < 1e-12:
+            raise ValueError("the matrix is all zeros: the corpus has no co-occurrences to reduce")
+        rank = int((s > TOLERANCE * s[0]).sum())
+        parts = Decomposition(u[:, :rank], s[:rank], v[:, :rank])
+        for start, stop in pairwise([0, *parts.gaps]):
+            rotation = _standard_basis(u[:, start:stop])
+            u[:, start:stop] = u[:, start:stop] @ rotation
+            v[:, start:stop] = v[:, start:stop] @ rotation
+    return parts
+
+
+def in_full(shape: tuple[int, ...], k: int) -> bool:
+    """Tell whether `decompose` computes every direction, in which case `k` does not matter."""
+    return (min(shape) <= 1_200 and shape[0] * shape[1] <= 3_000_000) or k >= min(shape) // 2
+
+
+def one_thread() -> Any:
+    """Limit BLAS to one thread: more would change the last digits, and spin on sparse work."""
+    return _controller().limit(limits=1, user_api="blas")
+
+
+@cache
+def _controller() -> ThreadpoolController:
+    return ThreadpoolController()
+
+
+def _complete(matrix: Sparse | OffsetMatrix) -> tuple[Array, Array, Array]:
+    rows, columns = matrix.shape
+    _checks.fits_in_memory(
+        f"a full SVD of a {rows:,} x {columns:,} matrix",
+        3 * rows * columns + 5 * min(rows, columns) ** 2,
+        "lower dim, or prune the corpus",
+    )
+    u, s, vt = linalg.svd(matrix.toarray(), full_matrices=False)
+    return u, s, vt.T
+
+
+def _leading(matrix: Sparse | OffsetMatrix, k: int) -> tuple[Array, Array, Array]:
+    """Find the eigenvectors of the smaller Gram matrix, then the other side by one product."""
+    _checks.fits_in_memory(
+        f"an SVD with {k - 1:,} dimensions", 4 * k * sum(matrix.shape), "lower dim"
+    )
+    wide = matrix.shape[0] <= matrix.shape[1]
+    if isinstance(matrix, OffsetMatrix):
+        operator = matrix.operator() if wide else matrix.operator().T
+    elif matrix.nnz:
+        operator = aslinearoperator(matrix if wide else matrix.T)
+    else:
+        return np.empty(0), np.zeros(1), np.empty(0)
+    size, transposed = operator.shape[0], operator.T
+    with _progress.bar("SVD", None, unit=" steps") as bar:
+
+        def gram(vector: Array) -> Array:
+            bar.update()
+            return operator @ (transposed @ vector)
+
+        start = generator(0).standard_normal(size)
+        _, short = eigsh(LinearOperator((size, size), gram, dtype=float), k, v0=start, tol=1e-10)
+    long = transposed @ short
+    # Lengths, not roots of eigenvalues, so that a null direction comes out near 1e-16, not 1e-8.
+    s = np.sqrt(np.einsum("ij,ij->j", long, long))
+    order = np.argsort(-s, kind="stable")
+    long /= np.where(s > 0, s, 1)
+    short, s, long = short[:, order], s[order], long[:, order]
+    return (short, s, long) if wide else (long, s, short)
+
+
+def _standard_basis(block: Array) -> Array:
+    """Turn tied directions so that each points at the word that is longest in what remains.
+
+    For a single direction, this makes its largest entry positive.
+    """
+    rest, axes = block.copy(), []
+    for _ in range(block.shape[1]):
+        lengths = np.linalg.norm(rest, axis=1)
+        longest = np.argmax(lengths >= lengths.max() * (1 - 1e-6))
+        axes.append(rest[longest] / lengths[longest])
+        rest -= np.outer(rest @ axes[-1], axes[-1])
+    return np.column_stack(axes)
+
+
+def _random_basis(gaps: list[int], rng: np.random.Generator) -> Array:
+    """Return a random rotation that mixes only tied directions."""
+    turns = (linalg.polar(rng.normal(size=(n, n)))[0] for n in np.diff([0, *gaps]))
+    return np.asarray(linalg.block_diag(*turns))

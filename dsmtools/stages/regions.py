@@ -1,0 +1,137 @@
+"""Stage 1, the encoding region: which tokens count as having occurred together."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+
+from dsmtools import _checks
+from dsmtools._types import Array
+from dsmtools.corpus import UNITS, Corpus
+
+
+@dataclass(frozen=True)
+class Fixed:
+    """Each sentence, paragraph or document is one region.
+
+    Examples
+    --------
+    >>> Fixed("sentence").texts(Corpus(["a b c", "d e"]))
+    [['a', 'b', 'c'], ['d', 'e']]
+    """
+
+    unit: str = "document"
+
+    def __post_init__(self) -> None:
+        _checks.choice("unit", self.unit, UNITS)
+
+    def spans(self, corpus: Corpus) -> tuple[Array, Array]:
+        """Return where each region starts and stops in ``corpus.tokens``."""
+        bounds = corpus.bounds(self.unit)
+        return bounds[:-1], bounds[1:]
+
+    def texts(self, corpus: Corpus) -> list[list[str]]:
+        """Return the words of each region."""
+        return _texts(corpus, *self.spans(corpus))
+
+
+@dataclass(frozen=True)
+class Sliding:
+    """Every run of `size` tokens is one region.
+
+    Runs cross sentences but stay `within` a document, unless told otherwise. A document shorter
+    than `size` is one region.
+
+    Examples
+    --------
+    >>> Sliding(3).texts(Corpus(["a b c d"]))
+    [['a', 'b', 'c'], ['b', 'c', 'd']]
+    """
+
+    size: int
+    within: str = "document"
+
+    def __post_init__(self) -> None:
+        _checks.whole("the size of a sliding region", self.size, minimum=2)
+        _checks.choice("within", self.within, UNITS)
+
+    def spans(self, corpus: Corpus) -> tuple[Array, Array]:
+        """Return where each region starts and stops in ``corpus.tokens``."""
+        before, after = room(corpus.bounds(self.within))
+        starts = np.flatnonzero((after >= self.size - 1) | (before == 0))
+        return starts, starts + np.minimum(after[starts] + 1, self.size)
+
+    def texts(self, corpus: Corpus) -> list[list[str]]:
+        """Return the words of each region."""
+        return _texts(corpus, *self.spans(corpus))
+
+
+@dataclass(frozen=True)
+class Window:
+    """The `size` words on either side of each target word.
+
+    Parameters
+    ----------
+    size : int
+        How far the window reaches.
+    ramped : bool
+        Give a word d places away the weight ``size - d + 1`` in place of 1.
+    direction : {"both", "left", "right", "separate"}
+        Which side counts. "separate" gives each word two columns, one for each side.
+    within : {"sentence", "paragraph", "document"}
+        The boundary that the window does not cross.
+
+    Examples
+    --------
+    >>> [Window(3, ramped=True).weight(distance) for distance in (1, 2, 3)]
+    [3, 2, 1]
+    """
+
+    size: int
+    ramped: bool = False
+    direction: str = "both"
+    within: str = "sentence"
+
+    def __post_init__(self) -> None:
+        _checks.whole("window", self.size)
+        _checks.flag("ramped", self.ramped)
+        _checks.choice("direction", self.direction, ("both", "left", "right", "separate"))
+        _checks.choice("within", self.within, UNITS)
+
+    def weight(self, distance: int) -> int:
+        """Return what a word `distance` places from the target adds to a count."""
+        return self.size - distance + 1 if self.ramped else 1
+
+    def reach(self, corpus: Corpus) -> int:
+        """Return the greatest distance that occurs, which a short text limits."""
+        return min(self.size, int(np.diff(corpus.bounds(self.within)).max()) - 1)
+
+    def neighbours(self, corpus: Corpus) -> Iterator[tuple[Array, int]]:
+        """Yield, for each distance, the positions that have a token that far to their right."""
+        _, after = room(corpus.bounds(self.within))
+        for distance in range(1, self.reach(corpus) + 1):
+            yield np.flatnonzero(after >= distance), distance
+
+
+Region: TypeAlias = Fixed | Sliding | Window
+
+
+def as_window(window: int | Window) -> Window:
+    """Read a plain number as a flat window of that size inside a sentence."""
+    return window if isinstance(window, Window) else Window(window)
+
+
+def room(bounds: Array) -> tuple[Array, Array]:
+    """Return how many tokens of its own unit stand before and after each token."""
+    lengths = np.diff(bounds).astype(np.int32)
+    before = np.arange(bounds[-1], dtype=np.int32)
+    before -= np.repeat(bounds[:-1].astype(np.int32), lengths)
+    return before, np.repeat(lengths - 1, lengths) - before
+
+
+def _texts(corpus: Corpus, starts: Array, stops: Array) -> list[list[str]]:
+    return [
+        [corpus.words[i] for i in corpus.tokens[start:stop]]
+        for start, stop in zip(starts, stops, strict=True)
+    ]

@@ -1,0 +1,94 @@
+"""Stage 2, the representational structure: regions become a matrix of counts."""
+
+import numpy as np
+from scipy import sparse
+
+from dsmtools import _checks
+from dsmtools._types import Array, Sparse
+from dsmtools.corpus import Corpus
+from dsmtools.stages.regions import Region, Window
+
+_SMALLER = "use a smaller region, or prune the corpus"
+# A sparse cell holds a value and an index, and building a matrix copies it about twice.
+_BYTES_PER_CELL = 36
+
+
+def word_by_document(corpus: Corpus, region: Region) -> Sparse:
+    """Count each word (row) in each region (column).
+
+    A `Window` gives one column to each token, holding that token and its neighbours.
+
+    Examples
+    --------
+    >>> from dsmtools import Fixed
+    >>> word_by_document(Corpus(["a b a", "b c"]), Fixed()).toarray().tolist()
+    [[2.0, 0.0], [1.0, 1.0], [0.0, 1.0]]
+    """
+    if isinstance(region, Window):
+        return _word_by_window(corpus, region)
+    starts, stops = region.spans(corpus)
+    lengths = stops - starts
+    _checks.fits_in_memory("counting these regions", lengths.sum(), _SMALLER, _BYTES_PER_CELL)
+    columns = np.repeat(np.arange(len(starts), dtype=np.int32), lengths)
+    positions = np.arange(len(columns)) + (stops - np.cumsum(lengths))[columns]
+    return _tally(corpus.tokens[positions], columns, 1, (len(corpus.words), len(starts)))
+
+
+def word_by_word(corpus: Corpus, region: Region) -> Sparse:
+    """Count how often each word (row) occurs with each other word (column).
+
+    In a `Fixed` or `Sliding` region every pair of tokens adds 1 to both of its cells, and a
+    repeated word adds 1 to the diagonal (Rubin et al. 2014, Figure 1). In a `Window` each token
+    is a target in turn, so a repeated word reaches the diagonal from both sides.
+
+    Examples
+    --------
+    >>> from dsmtools import Fixed
+    >>> word_by_word(Corpus(["a b a"]), Fixed()).toarray().tolist()
+    [[1.0, 2.0], [2.0, 0.0]]
+    """
+    if isinstance(region, Window):
+        size = len(corpus.words)
+        cells = min(size**2, 2 * region.reach(corpus) * len(corpus.tokens))
+        _checks.fits_in_memory("counting this window", cells, _SMALLER, _BYTES_PER_CELL)
+        right = sparse.csr_array((size, size))
+        for first, distance in region.neighbours(corpus):
+            pairs = corpus.tokens[first], corpus.tokens[first + distance]
+            right += _tally(*pairs, region.weight(distance), (size, size))
+        return directed(right, region.direction)
+    counts = word_by_document(corpus, region)
+    distinct = np.bincount(counts.indices).astype(float)
+    cells = min(len(corpus.words) ** 2, distinct @ distinct)
+    _checks.fits_in_memory("pairing the words of these regions", cells, _SMALLER, _BYTES_PER_CELL)
+    products = counts @ counts.T
+    # n tokens of one word make n(n - 1)/2 pairs, where the product has n squared.
+    surplus = (products.diagonal() + counts.sum(axis=1)) / 2
+    return sparse.csr_array(products - sparse.diags_array(surplus))
+
+
+def directed(right: Sparse, direction: str) -> Sparse:
+    """Turn counts of the words to the right of each target into counts for `direction`."""
+    if direction == "separate":
+        return sparse.csr_array(sparse.hstack([right.T, right], format="csr"))
+    if direction == "both":
+        return sparse.csr_array(right + right.T)
+    return right if direction == "right" else sparse.csr_array(right.T)
+
+
+def _word_by_window(corpus: Corpus, window: Window) -> Sparse:
+    if window.direction == "separate":
+        raise ValueError("direction='separate' needs words as columns: use structure='ww'")
+    tokens, shape = corpus.tokens, (len(corpus.words), len(corpus.tokens))
+    cells = (2 * window.reach(corpus) + 1) * len(tokens)
+    _checks.fits_in_memory("counting this window", cells, _SMALLER, _BYTES_PER_CELL)
+    counts = _tally(tokens, np.arange(len(tokens)), window.weight(0), shape)
+    for first, distance in window.neighbours(corpus):
+        if window.direction != "left":
+            counts += _tally(tokens[first + distance], first, window.weight(distance), shape)
+        if window.direction != "right":
+            counts += _tally(tokens[first], first + distance, window.weight(distance), shape)
+    return counts
+
+
+def _tally(rows: Array, columns: Array, weight: float, shape: tuple[int, int]) -> Sparse:
+    return sparse.csr_array((np.full(len(rows), float(weight)), (rows, columns)), shape=shape)

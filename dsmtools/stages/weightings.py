@@ -1,0 +1,241 @@
+"""Stage 3, first half: weightings, which rescale counts and keep the shape of the matrix.
+
+A weighting is any function from a sparse matrix to a matrix of the same shape.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+from scipy import sparse
+
+from dsmtools import _checks
+from dsmtools._types import Array, Sparse
+from dsmtools.corpus import keep_chance
+from dsmtools.stages.offset import OffsetMatrix
+
+Weighting: TypeAlias = Callable[[Any], Any]
+
+# A cell exactly at chance comes out as +-1e-16, and must not count as above it.
+_NOISE = 1e-12
+
+
+@dataclass(frozen=True)
+class RowSum:
+    """Divide each row by its sum, which turns counts into P(column | word).
+
+    Examples
+    --------
+    >>> RowSum()(sparse.csr_array([[1.0, 3.0]])).toarray().tolist()
+    [[0.25, 0.75]]
+    """
+
+    def __call__(self, counts: Sparse) -> Sparse:
+        return _with_values(counts, counts.data / _by_row(counts, counts.sum(axis=1)))
+
+
+@dataclass(frozen=True)
+class ClippedPMI:
+    """Pointwise mutual information, cut off from below: max(PMI - log(shift), floor).
+
+    PMI is log[P(w, c) / (P(w) P(c))]. The defaults give positive PMI (PPMI).
+
+    Parameters
+    ----------
+    smoothing : float
+        Raise context counts to this power in P(c); 0.75 tames rare contexts.
+    shift : float
+        Subtract its logarithm, as SGNS does implicitly with that many negative samples.
+    floor : float
+        The lowest value, at most 0. Pairs that never occur get it.
+    base : float
+        The base of the logarithm.
+
+    Examples
+    --------
+    >>> ClippedPMI(base=2)(sparse.csr_array([[2.0, 0.0], [0.0, 2.0]])).toarray().tolist()
+    [[1.0, 0.0], [0.0, 1.0]]
+    """
+
+    smoothing: float = 1.0
+    shift: float = 1.0
+    floor: float = 0.0
+    base: float = np.e
+
+    def __post_init__(self) -> None:
+        _checks.number("smoothing", self.smoothing, 0, 1)
+        _checks.positive("shift", self.shift)
+        _checks.number("floor", self.floor, high=0)
+        _checks.number("base", self.base, low=1.01)
+
+    def __call__(self, counts: Sparse) -> Sparse | OffsetMatrix:
+        totals = counts.sum(axis=0)
+        contexts = np.where(totals > 0, totals**self.smoothing, 0)
+        values = counts.data / _by_row(counts, counts.sum(axis=1))
+        values *= contexts.sum() / self.shift / contexts[counts.indices]
+        values = np.log(values) / np.log(self.base) - self.floor
+        values[values < _NOISE] = 0
+        above = _with_values(counts, values)
+        if self.floor == 0:
+            return above
+        rows, columns = counts.shape
+        return OffsetMatrix.of(above).plus(np.ones(rows), np.full(columns, self.floor))
+
+
+@dataclass(frozen=True)
+class Correlation:
+    """The weighting of COALS: the square root of each positive word-context correlation.
+
+    With total T and margins R and C, a count x has r = (Tx - RC) / sqrt(R(T - R) C(T - C)).
+
+    Examples
+    --------
+    >>> Correlation()(sparse.csr_array([[2.0, 0.0], [0.0, 2.0]])).toarray().tolist()
+    [[1.0, 0.0], [0.0, 1.0]]
+    """
+
+    def __call__(self, counts: Sparse) -> Sparse:
+        total = counts.sum()
+        row, column = _by_row(counts, counts.sum(axis=1)), counts.sum(axis=0)[counts.indices]
+        excess = total * counts.data - row * column
+        spread = np.sqrt(row * np.abs(total - row) * column * np.abs(total - column))
+        above = (excess > _NOISE * row * column) & (spread > 0)
+        return _with_values(
+            counts, np.sqrt(np.divide(excess, spread, out=np.zeros_like(excess), where=above))
+        )
+
+
+@dataclass(frozen=True)
+class LogEntropy:
+    """The weighting of LSA: log(1 + f) (1 + sum(p log p) / log(documents)).
+
+    p is the share of a word's occurrences in each document, so a word that is spread evenly
+    over all documents gets no weight. With one document, only the logarithm applies.
+
+    Examples
+    --------
+    >>> LogEntropy()(sparse.csr_array([[1.0, 1.0], [1.0, 0.0]])).toarray().round(2).tolist()
+    [[0.0, 0.0], [0.69, 0.0]]
+    """
+
+    def __call__(self, counts: Sparse) -> Sparse:
+        shares = RowSum()(counts)
+        entropy = -_with_values(shares, shares.data * np.log(shares.data)).sum(axis=1)
+        weights = 1 - entropy / np.log(max(counts.shape[1], 2))
+        weights[weights < _NOISE] = 0
+        return _with_values(counts, np.log1p(counts.data) * _by_row(counts, weights))
+
+
+@dataclass(frozen=True)
+class TfIdf:
+    """Multiply each count by log(documents / documents that hold the word).
+
+    This scales whole rows, so it changes cosines between words only ahead of a reduction.
+
+    Examples
+    --------
+    >>> TfIdf()(sparse.csr_array([[1.0, 1.0], [2.0, 0.0]])).toarray().round(2).tolist()
+    [[0.0, 0.0], [1.39, 0.0]]
+    """
+
+    def __call__(self, counts: Sparse) -> Sparse:
+        holding = _by_row(counts, np.diff(counts.indptr))
+        return _with_values(counts, counts.data * np.log(counts.shape[1] / holding))
+
+
+@dataclass(frozen=True)
+class Subsample:
+    """Weight each pair by the chance that both words survive word2vec's subsampling.
+
+    A word with share f of the counts has the chance min(1, sqrt(threshold / f)). Unlike
+    `Corpus.subsample`, this needs no seed, and does not bring distant words into the window.
+
+    Examples
+    --------
+    >>> Subsample(0.125)(sparse.csr_array([[0.0, 8.0], [8.0, 0.0]])).toarray().tolist()
+    [[0.0, 2.0], [2.0, 0.0]]
+    """
+
+    threshold: float = 1e-4
+
+    def __post_init__(self) -> None:
+        _checks.positive("the subsampling threshold", self.threshold)
+
+    def __call__(self, counts: Sparse) -> Sparse:
+        rows, columns = (keep_chance(counts.sum(axis=axis), self.threshold) for axis in (1, 0))
+        return _with_values(counts, counts.data * (_by_row(counts, rows) * columns[counts.indices]))
+
+
+@dataclass(frozen=True)
+class Centre:
+    """Subtract row and column means, so that word vectors and context vectors both average zero.
+
+    Centring both ways keeps a symmetric matrix symmetric. It must be the last weighting.
+
+    Examples
+    --------
+    >>> Centre()(sparse.csr_array([[2.0, 0.0], [0.0, 2.0]])).toarray().tolist()
+    [[1.0, -1.0], [-1.0, 1.0]]
+    """
+
+    def __call__(self, values: Sparse | OffsetMatrix) -> OffsetMatrix:
+        matrix = OffsetMatrix.of(values)
+        down, across = (np.ones(length) for length in matrix.shape)
+        row_means = matrix.operator() @ across / len(across)
+        column_means = matrix.operator().T @ down / len(down)
+        return matrix.plus(row_means.mean() - row_means, across).plus(-down, column_means)
+
+
+NAMED: dict[str, Weighting] = {
+    "row-sum": RowSum(),
+    "ppmi": ClippedPMI(),
+    "correlation": Correlation(),
+    "log-entropy": LogEntropy(),
+    "tf-idf": TfIdf(),
+}
+
+
+def as_steps(weighting: Weighting | str | Sequence[Weighting | str] | None) -> list[Weighting]:
+    """Return the weightings that an argument stands for, in order."""
+    steps = []
+    listed = weighting if isinstance(weighting, list | tuple) else [weighting]
+    for step in listed:
+        if isinstance(step, type):
+            raise ValueError(f"weighting needs an instance: write {step.__name__}()")
+        if callable(step):
+            steps.append(step)
+        elif step is not None:
+            _checks.choice("weighting", step, NAMED)
+            steps.append(NAMED[str(step)])
+    return steps
+
+
+def weigh(counts: Sparse, steps: Sequence[Weighting]) -> Sparse | OffsetMatrix:
+    """Apply weightings in order."""
+    matrix: Sparse | OffsetMatrix = counts
+    for step in steps:
+        if isinstance(matrix, OffsetMatrix) and not isinstance(step, Centre):
+            raise ValueError(f"{step!r} cannot follow centring or a floor below zero")
+        result = step(matrix)
+        if getattr(result, "shape", None) != counts.shape:
+            raise ValueError(f"the weighting {step!r} must return a matrix of the same shape")
+        if isinstance(result, OffsetMatrix):
+            matrix = result
+            continue
+        matrix = sparse.csr_array(result, dtype=float)
+        matrix.eliminate_zeros()
+        if not np.isfinite(matrix.data).all():
+            raise ValueError(f"the weighting {step!r} gave values that are not finite")
+    return matrix
+
+
+def _by_row(matrix: Sparse, values: Array) -> Array:
+    """Spread one value for each row over that row's stored cells."""
+    return np.repeat(values, np.diff(matrix.indptr))
+
+
+def _with_values(matrix: Sparse, values: Array) -> Sparse:
+    result = sparse.csr_array((values, matrix.indices.copy(), matrix.indptr.copy()), matrix.shape)
+    result.eliminate_zeros()
+    return result
