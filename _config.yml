@@ -31,6 +31,8 @@ sphinx:
     - sphinx-mathjax-offline
     - sphinx_exercise
   local_extensions:
+    interactive_figures: _ext
+    parallel_build: _ext
     repository_buttons: _ext
     round_citations: _ext
   recursive_update: true
@@ -41,5 +43,14 @@ sphinx:
     myst_heading_anchors: 3
     nb_merge_streams: true
     nb_execution_show_tb: true
+    default_role: literal # `name` in a docstring
+    autodoc_member_order: bysource
+    autodoc_typehints: description
+    autodoc_typehints_description_target: documented
+    napoleon_google_docstring: false
+    napoleon_use_ivar: true
+    napoleon_use_rtype: false
+    # Types from other libraries cannot be linked without a network.
+    nitpick_ignore_regex: [["py:(class|data|exc|obj)", ".*"]]
     html_theme_options:
       navbar_persistent: [] # the default doubles the search box and disables the phone menu

@@ -26,7 +26,7 @@ def as_text(value: object, digits: int, separator: str = "") -> str:
             return format(Decimal(f"{value:.{max(9, digits)}f}"), f"z{separator}.{digits}f")
     if isinstance(value, int | np.integer) and not isinstance(value, bool):
         return format(value, f"{separator}d")
-    return MISSING if pd.isna(value) is True else str(value)  # type: ignore[call-overload]
+    return MISSING if pd.isna(value) is True else str(value)
 
 
 def has_labels(table: pd.DataFrame | pd.Series) -> bool:

@@ -67,7 +67,7 @@ class Chapter:
         index = has_labels(frame)
         if index and text.index.name is not None and text.columns.names == [None]:
             # One header row, where pandas would give the index's name a row of its own.
-            text = text.rename_axis(index=[None], columns=[text.index.name])
+            text = text.rename_axis(columns=str(text.index.name)).rename_axis(index=None)
         html = text.to_html(index=index, border=0, classes=classes)
         display({"text/html": html, "text/plain": text.to_string(index=index)}, raw=True)
 

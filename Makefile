@@ -1,0 +1,47 @@
+# Every target first sets up .venv from requirements.txt. docs/install.md has the plain commands.
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.installed
+NOTEBOOKS := $(if $(CHAPTER),$(wildcard chapters/*$(CHAPTER)*.ipynb),$(wildcard chapters/*.ipynb))
+
+# Two processes run at a time, and threads on top of them would only compete.
+book test refresh: export OMP_NUM_THREADS = 1
+book test refresh: export OPENBLAS_NUM_THREADS = 1
+
+.PHONY: book test refresh lab lint site-check bench
+
+book: $(READY)
+	rm -rf _build
+	$(BIN)/jupyter-book build . --all --warningiserror --nitpick --keep-going
+
+test: $(READY)
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadscope
+
+# For one chapter: make refresh CHAPTER=vanilla
+refresh: $(READY)
+	$(if $(NOTEBOOKS),,$(error no chapter's file name contains "$(CHAPTER)"))
+	$(BIN)/python -m scripts.refresh $(NOTEBOOKS)
+
+lab: $(READY)
+	$(BIN)/jupyter-lab
+
+lint: $(READY)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+site-check: $(READY)
+	test -f _build/html/index.html || $(MAKE) book
+	$(BIN)/python -m scripts.site_check _build/html
+
+bench: $(READY)
+	$(BIN)/python -m pip install --quiet -r benchmarks/requirements.txt
+	$(BIN)/python -m benchmarks
+
+$(BIN)/python:
+	@$(PYTHON) -c "import sys; (3, 11) <= sys.version_info < (3, 14) or sys.exit('This needs Python 3.11 to 3.13: make PYTHON=/path/to/python')"
+	$(PYTHON) -m venv .venv
+
+$(READY): requirements.txt pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet -r requirements.txt
+	touch $@
