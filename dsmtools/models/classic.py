@@ -48,8 +48,9 @@ class COALS(Staged):
 
     Examples
     --------
-    >>> COALS().fit(["cats eat fish", "dogs eat meat"]).neighbors("cats", 1)[0][0]
-    'meat'
+    >>> space = COALS().fit(["cats chase mice", "dogs chase mice", "rain fell hard"])
+    >>> round(space.similarity("cats", "dogs"), 2), space.similarity("cats", "rain")
+    (1.0, 0.0)
     """
 
     dim: int | None = None
@@ -69,8 +70,11 @@ class LSA(Staged):
 
     Examples
     --------
-    >>> LSA(dim=1).fit(["car road", "truck road", "cat"]).similarity("car", "truck")
-    0.0
+    "car" and "truck" share no document, yet the reduction brings them together.
+
+    >>> space = LSA(dim=2).fit(["car road fuel", "truck road fuel", "cat dog"])
+    >>> round(space.similarity("car", "truck"), 2), round(abs(space.similarity("car", "cat")), 2)
+    (1.0, 0.0)
     """
 
     dim: int = 100
@@ -118,7 +122,8 @@ class PPMI(Staged):
 
     def stages(self) -> CountModel:
         """Return the model spelt out stage by stage."""
-        steps = [*_thinning(self.subsample), ClippedPMI(self.smoothing, self.shift)]
+        steps = _thinning(self.subsample)
+        steps.append(ClippedPMI(self.smoothing, self.shift))
         return CountModel(as_window(self.window), "ww", steps)
 
 
@@ -159,7 +164,8 @@ class PPMISVD(Staged):
     def stages(self) -> CountModel:
         """Return the model spelt out stage by stage."""
         _checks.flag("centre", self.centre)
-        steps = [*_thinning(self.subsample), ClippedPMI(self.smoothing, self.shift, self.floor)]
+        steps = _thinning(self.subsample)
+        steps.append(ClippedPMI(self.smoothing, self.shift, self.floor))
         if self.centre:
             steps.append(Centre())
         return CountModel(as_window(self.window), "ww", steps, SVD(self.dim, self.eig, self.drop))

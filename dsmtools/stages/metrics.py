@@ -1,5 +1,7 @@
 """Stage 4, the similarity metric. Larger always means more alike, so distances are negated."""
 
+from typing import Any
+
 import numpy as np
 from scipy import sparse
 
@@ -22,14 +24,15 @@ def similarities(a: Matrix, b: Matrix, metric: str = "cosine") -> Array:
     Examples
     --------
     >>> a, b = np.array([[3.0, 4.0]]), np.array([[3.0, 0.0]])
-    >>> [similarities(a, b, metric).item() for metric in METRICS]
+    >>> [similarities(a, b, metric).round(2).item() for metric in METRICS]
     [0.6, -1.0, -4.0, -4.0]
     """
     metric = "cityblock" if metric == "city-block" else metric
     _checks.choice("metric", metric, METRICS)
     if metric in ("cityblock", "euclidean"):
         return 0.0 - _distances(a, b, 1 if metric == "cityblock" else 2)
-    products, squares = dense(a @ b.T), [_squares(a), _squares(b)]
+    inner: Any = a @ b.T
+    products, squares = dense(inner), [_squares(a), _squares(b)]
     if metric == "correlation":
         # Centring by sums keeps sparse rows sparse.
         sums = [rows.sum(axis=1) / np.sqrt(a.shape[1]) for rows in (a, b)]

@@ -113,9 +113,8 @@ def decompose(matrix: Any, k: int | None = None) -> Decomposition:
     ([2.0, 2.0, 1.0], [2, 3])
     """
     if not isinstance(matrix, OffsetMatrix):
-        matrix = sparse.csr_array(
-            matrix if sparse.issparse(matrix) else np.asarray(matrix), dtype=float
-        )
+        cells: Any = matrix if sparse.issparse(matrix) else np.asarray(matrix)
+        matrix = sparse.csr_array(cells, dtype=float)
     with one_thread():
         partial = k is not None and not in_full(matrix.shape, k)
         u, s, v = _leading(matrix, k) if k and partial else _complete(matrix)

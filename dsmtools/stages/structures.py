@@ -54,7 +54,7 @@ def word_by_word(corpus: Corpus, region: Region) -> Sparse:
         right = sparse.csr_array((size, size))
         for first, distance in region.neighbours(corpus):
             pairs = corpus.tokens[first], corpus.tokens[first + distance]
-            right += _tally(*pairs, region.weight(distance), (size, size))
+            right = right + _tally(*pairs, region.weight(distance), (size, size))
         return directed(right, region.direction)
     counts = word_by_document(corpus, region)
     distinct = np.bincount(counts.indices).astype(float)
@@ -83,10 +83,11 @@ def _word_by_window(corpus: Corpus, window: Window) -> Sparse:
     _checks.fits_in_memory("counting this window", cells, _SMALLER, _BYTES_PER_CELL)
     counts = _tally(tokens, np.arange(len(tokens)), window.weight(0), shape)
     for first, distance in window.neighbours(corpus):
+        weight = window.weight(distance)
         if window.direction != "left":
-            counts += _tally(tokens[first + distance], first, window.weight(distance), shape)
+            counts = counts + _tally(tokens[first + distance], first, weight, shape)
         if window.direction != "right":
-            counts += _tally(tokens[first], first + distance, window.weight(distance), shape)
+            counts = counts + _tally(tokens[first], first + distance, weight, shape)
     return counts
 
 

@@ -3,6 +3,7 @@
 A weighting is any function from a sparse matrix to a matrix of the same shape.
 """
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
@@ -32,6 +33,7 @@ class RowSum:
     """
 
     def __call__(self, counts: Sparse) -> Sparse:
+        """Return the weighted matrix."""
         return _with_values(counts, counts.data / _by_row(counts, counts.sum(axis=1)))
 
 
@@ -61,7 +63,7 @@ class ClippedPMI:
     smoothing: float = 1.0
     shift: float = 1.0
     floor: float = 0.0
-    base: float = np.e
+    base: float = math.e
 
     def __post_init__(self) -> None:
         _checks.number("smoothing", self.smoothing, 0, 1)
@@ -70,6 +72,7 @@ class ClippedPMI:
         _checks.number("base", self.base, low=1.01)
 
     def __call__(self, counts: Sparse) -> Sparse | OffsetMatrix:
+        """Return the weighted matrix."""
         totals = counts.sum(axis=0)
         contexts = np.where(totals > 0, totals**self.smoothing, 0)
         values = counts.data / _by_row(counts, counts.sum(axis=1))
@@ -96,6 +99,7 @@ class Correlation:
     """
 
     def __call__(self, counts: Sparse) -> Sparse:
+        """Return the weighted matrix."""
         total = counts.sum()
         row, column = _by_row(counts, counts.sum(axis=1)), counts.sum(axis=0)[counts.indices]
         excess = total * counts.data - row * column
@@ -120,6 +124,7 @@ class LogEntropy:
     """
 
     def __call__(self, counts: Sparse) -> Sparse:
+        """Return the weighted matrix."""
         shares = RowSum()(counts)
         entropy = -_with_values(shares, shares.data * np.log(shares.data)).sum(axis=1)
         weights = 1 - entropy / np.log(max(counts.shape[1], 2))
@@ -140,6 +145,7 @@ class TfIdf:
     """
 
     def __call__(self, counts: Sparse) -> Sparse:
+        """Return the weighted matrix."""
         holding = _by_row(counts, np.diff(counts.indptr))
         return _with_values(counts, counts.data * np.log(counts.shape[1] / holding))
 
@@ -163,6 +169,7 @@ class Subsample:
         _checks.positive("the subsampling threshold", self.threshold)
 
     def __call__(self, counts: Sparse) -> Sparse:
+        """Return the weighted matrix."""
         rows, columns = (keep_chance(counts.sum(axis=axis), self.threshold) for axis in (1, 0))
         return _with_values(counts, counts.data * (_by_row(counts, rows) * columns[counts.indices]))
 
@@ -180,6 +187,7 @@ class Centre:
     """
 
     def __call__(self, values: Sparse | OffsetMatrix) -> OffsetMatrix:
+        """Return the weighted matrix."""
         matrix = OffsetMatrix.of(values)
         down, across = (np.ones(length) for length in matrix.shape)
         row_means = matrix.operator() @ across / len(across)
@@ -223,10 +231,16 @@ def weigh(counts: Sparse, steps: Sequence[Weighting]) -> Sparse | OffsetMatrix:
         if isinstance(result, OffsetMatrix):
             matrix = result
             continue
-        matrix = sparse.csr_array(result, dtype=float)
-        matrix.eliminate_zeros()
+        matrix = as_sparse(result)
         if not np.isfinite(matrix.data).all():
             raise ValueError(f"the weighting {step!r} gave values that are not finite")
+    return matrix
+
+
+def as_sparse(values: Any) -> Sparse:
+    """Return a sparse matrix of floats that stores no zeros."""
+    matrix: Any = sparse.csr_array(values, dtype=float)
+    matrix.eliminate_zeros()
     return matrix
 
 
