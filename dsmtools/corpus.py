@@ -13,6 +13,7 @@ import numpy as np
 
 from dsmtools import _checks
 from dsmtools._types import Array
+from dsmtools.text import read_documents
 
 UNITS = ("sentence", "paragraph", "document")
 Sentence: TypeAlias = Iterable[str] | str
@@ -63,9 +64,45 @@ class Corpus:
         return corpus
 
     @classmethod
-    def read(cls, path: str | os.PathLike[str], **options: Any) -> "Corpus":
-        """Read a text file, a gzip file or a folder; see `dsmtools.text.read_documents`."""
-        raise NotImplementedError
+    def read(
+        cls,
+        path: str | os.PathLike[str],
+        *,
+        document: str = "line",
+        lower: bool = True,
+        tokenise: bool = True,
+        encoding: str = "utf-8",
+    ) -> "Corpus":
+        """Read a text file, a gzip file or a folder of them, in any script that separates words.
+
+        Parameters
+        ----------
+        path : path
+            A folder is read at any depth, in order of name, without its hidden files.
+        document : {"line", "paragraph", "file"}
+            What counts as one document. Blank lines separate paragraphs.
+        lower : bool
+            Turn capitals into small letters.
+        tokenise : bool
+            Find words and sentences, and drop punctuation. With False, the text is taken as
+            already prepared: a line is a sentence, and a word is whatever lies between spaces.
+        encoding : str
+            The encoding of every file.
+
+        Examples
+        --------
+        >>> import pathlib, tempfile
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     _ = pathlib.Path(folder, "pets.txt").write_text("Cats purr. Dogs don't!")
+        ...     list(Corpus.read(folder))
+        [['cats', 'purr'], ['dogs', "don't"]]
+        """
+        documents = read_documents(
+            path, document=document, lower=lower, tokenise=tokenise, encoding=encoding
+        )
+        corpus = cls.__new__(cls)
+        corpus._encode(documents, f"the corpus in {path}")
+        return corpus
 
     @classmethod
     def _from_ids(
@@ -75,7 +112,9 @@ class Corpus:
         corpus._store(words, tokens, bounds)
         return corpus
 
-    def _encode(self, documents: Iterable[Iterable[Iterable[Sentence]]]) -> None:
+    def _encode(
+        self, documents: Iterable[Iterable[Iterable[Sentence]]], name: str = "the corpus"
+    ) -> None:
         ids: dict[str, int] = defaultdict(count().__next__)
         tokens = array("i")
         ends = {unit: array("q", [0]) for unit in UNITS}
@@ -92,6 +131,8 @@ class Corpus:
                     ends["sentence"].append(len(tokens))
                 ends["paragraph"].append(len(tokens))
             ends["document"].append(len(tokens))
+        if not tokens:
+            raise ValueError(f"{name} is empty: it has no words")
         self._store(
             [normal_form(word) for word in ids],
             np.asarray(tokens),
