@@ -1,0 +1,121 @@
+"""The topic model: latent Dirichlet allocation by collapsed Gibbs sampling."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from numba import njit
+
+from dsmtools import _checks, _progress
+from dsmtools._types import Array
+from dsmtools.corpus import Corpus, Sentence, as_corpus, generator
+from dsmtools.models.base import settings_of
+from dsmtools.space import Space
+
+
+@dataclass(frozen=True)
+class TopicModel:
+    """The topic model of Griffiths, Steyvers & Tenenbaum (2007).
+
+    Every token has a topic z. Each iteration draws all of them anew, one by one, with a chance
+    proportional to (n_wz + beta) / (n_z + V beta) x (n_dz + alpha). The n count the other tokens
+    of topic z: those of the same word, all of them, and those in the same document. V is the size
+    of the vocabulary.
+
+    The last iteration gives a word's vector, P(z | w), and the space's `readout`, P(w | z). So
+    ``association(a, b)`` is P(b | a), the sum over z of P(b | z) P(z | a), which is not symmetric.
+
+    Parameters
+    ----------
+    topics : int
+        The number of topics, and so of dimensions.
+    iterations : int
+        Passes over the corpus. Time grows with tokens x topics x iterations.
+    alpha : float
+        The prior count of each topic in a document. A small one suits short documents.
+    beta : float
+        The prior count of each word in a topic.
+    seed : int
+        Fixes every draw.
+
+    Examples
+    --------
+    >>> space = TopicModel(topics=2).fit(20 * ["tea tea tea cup", "bus stop"])
+    >>> round(space.association("cup", "tea"), 2), round(space.association("tea", "cup"), 2)
+    (0.75, 0.25)
+    """
+
+    topics: int = 50
+    iterations: int = 200
+    alpha: float = 0.1
+    beta: float = 0.01
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        _checks.whole("topics", self.topics)
+        _checks.whole("iterations", self.iterations)
+        for name in ("alpha", "beta"):
+            _checks.number(name, getattr(self, name), 1e-9, 1e9)
+        _checks.whole("seed", self.seed, minimum=0)
+
+    def fit(self, corpus: Corpus | Iterable[Sentence]) -> Space:
+        """Sample, and return each word's distribution over topics."""
+        corpus = as_corpus(corpus)
+        tokens, bounds = corpus.tokens, corpus.bounds("document")
+        _checks.fits_in_memory(
+            f"a model of {self.topics:,} topics and {len(corpus.words):,} words",
+            4 * len(corpus.words) * int(self.topics),
+            "use fewer topics, or prune the corpus",
+        )
+        rng = generator(self.seed)
+        assigned = rng.integers(self.topics, size=len(tokens), dtype=np.int32)
+        counts = np.zeros((len(corpus.words), self.topics), np.int32)
+        np.add.at(counts, (tokens, assigned), 1)
+        with _progress.bar("TopicModel", self.iterations) as bar:
+            for _ in range(self.iterations):
+                draws = rng.random(len(tokens))
+                _sample(
+                    tokens, bounds, assigned, counts, draws, float(self.alpha), float(self.beta)
+                )
+                bar.update()
+        joint = counts + float(self.beta)
+        return Space(
+            corpus.words,
+            joint / joint.sum(axis=1, keepdims=True),
+            readout=joint / joint.sum(axis=0),
+            settings=settings_of(self),
+        )
+
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _sample(
+    tokens: Array,
+    bounds: Array,
+    assigned: Array,
+    counts: Array,
+    draws: Array,
+    alpha: float,
+    beta: float,
+) -> None:
+    """Redraw every token's topic, in place. No sum is reordered, so all processors agree."""
+    words, topics = counts.shape
+    totals, below = counts.sum(axis=0), np.empty(topics)
+    for d in range(len(bounds) - 1):
+        here = np.zeros(topics, np.int32)
+        for t in range(bounds[d], bounds[d + 1]):
+            here[assigned[t]] += 1
+        # The part of the chance that does not depend on the word.
+        pull = (here + alpha) / (totals + words * beta)
+        for t in range(bounds[d], bounds[d + 1]):
+            row, z = counts[tokens[t]], assigned[t]
+            for step in (-1, 1):  # Take the token out of its topic, then put it into a new one.
+                if step == 1:
+                    total = 0.0
+                    for k in range(topics):
+                        total += (row[k] + beta) * pull[k]
+                        below[k] = total
+                    z = assigned[t] = np.searchsorted(below, draws[t] * total)
+                row[z] += step
+                here[z] += step
+                totals[z] += step
+                pull[z] = (here[z] + alpha) / (totals[z] + words * beta)
