@@ -27,6 +27,7 @@ from .models.classic import PPMI as PPMI
 from .models.classic import PPMISVD as PPMISVD
 from .models.classic import VSM as VSM
 from .models.count import CountModel as CountModel
+from .models.exact import fit_exact as fit_exact
 from .models.sgns import SGNS as SGNS
 from .models.topics import TopicModel as TopicModel
 from .models.word2vec import CBOW as CBOW

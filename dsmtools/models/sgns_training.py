@@ -98,7 +98,7 @@ class Training:
 def train(
     models: Sequence["SGNS"], training: Training, stops: Sequence[int] = ()
 ) -> Iterator[list[tuple[Array, Array]]]:
-    """Train models that differ only in dim and neg; yield their W and C at each stop and the end."""
+    """Train models that differ only in dim and neg. Yield W and C at each stop and at the end."""
     from dsmtools.models.sgns_kernel import descend  # Numba takes a while to import.
 
     lanes = np.argsort(np.argsort([-model.neg for model in models], kind="stable"))

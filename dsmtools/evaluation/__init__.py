@@ -1,0 +1,1 @@
+"""Scores for a space: against a grammar, a pair design or human ratings."""

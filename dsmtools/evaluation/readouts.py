@@ -1,0 +1,32 @@
+"""The matrix of similarities that a score judges."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from dsmtools import _checks
+from dsmtools._types import Array
+from dsmtools.space import Space
+
+# Scores rank values rounded to this many places, or they would rank floating-point noise.
+DECIMALS = 9
+
+
+def matrix_of(space: Space | pd.DataFrame, words: Sequence[str], metric: str) -> Array:
+    """Compare all pairs of `words` in a space, or look them up in a labelled matrix."""
+    if isinstance(space, Space):
+        return space._similarities(space._square(words), metric)
+    if not isinstance(space, pd.DataFrame):
+        raise ValueError(
+            f"a score needs a Space or a labelled matrix, not {type(space).__name__}; "
+            "a model's fit method returns a Space"
+        )
+    for word in words:
+        if word not in space.index or word not in space.columns:
+            hint = _checks.suggestion(word, map(str, space.index))
+            raise KeyError(f"{word!r} is not a row and a column of the matrix{hint}")
+    values = space.loc[list(words), list(words)].to_numpy(dtype=float)
+    if np.isnan(values).any():
+        raise ValueError("the matrix of similarities has missing values")
+    return values

@@ -1,0 +1,170 @@
+"""The tasks of Asr & Jones (2017), which ask whether related words are more alike than the rest."""
+
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+import pandas as pd
+
+from dsmtools import _checks
+from dsmtools._types import Array
+from dsmtools.evaluation.readouts import DECIMALS, matrix_of
+from dsmtools.languages.grammar import Grammar
+from dsmtools.space import Space
+
+MEASURES = ("gap", "auc")
+
+
+class Task:
+    """Pairs of words that a model should find alike, and pairs that it should not.
+
+    Parameters
+    ----------
+    name : str
+        What the task is called in tables.
+    related : DataFrame
+        A square matrix of booleans, labelled with words. Order within a pair does not matter.
+    unrelated : DataFrame, optional
+        The pairs to compare them with. By default, all other pairs of different words.
+
+    Examples
+    --------
+    >>> pets = Task.from_groups("pets", [["cat", "dog"], ["car"]])
+    >>> space = Space(["cat", "dog", "car"], [[1, 0], [1, 0], [0, 1]])
+    >>> pets, pets.score(space)
+    (<Task pets: 1 related and 2 unrelated pairs>, 1.0)
+    """
+
+    def __init__(
+        self, name: str, related: pd.DataFrame, unrelated: pd.DataFrame | None = None
+    ) -> None:
+        if not isinstance(related, pd.DataFrame):
+            raise ValueError("related must be a DataFrame of booleans, labelled with words")
+        self.name, self.words = name, tuple(related.index)
+        marks = self._symmetric(related)
+        others = ~marks if unrelated is None else self._symmetric(unrelated) & ~marks
+        self._pairs = np.flatnonzero(np.triu(marks, 1)), np.flatnonzero(np.triu(others, 1))
+        for kind, pairs in zip(("positive", "negative"), self._pairs, strict=True):
+            if not len(pairs):
+                cause = "no two words are" if kind == "positive" else "all pairs of words are"
+                raise ValueError(f"the {name} task has no {kind} pairs: {cause} related that way")
+
+    def _symmetric(self, frame: pd.DataFrame) -> Array:
+        marks = matrix_of(frame, self.words, "") > 0
+        return np.asarray(marks | marks.T)
+
+    @classmethod
+    def from_groups(cls, name: str, groups: Iterable[Iterable[str]]) -> "Task":
+        """Make a task in which two words are related if they share a group."""
+        listed = list(groups)
+        if any(isinstance(group, str) for group in listed):
+            raise ValueError("groups must be lists of words")
+        members = [list(group) for group in listed]
+        words = list(dict.fromkeys(word for group in members for word in group))
+        related = pd.DataFrame(False, words, words)
+        for group in members:
+            related.loc[group, group] = True
+        return cls(name, related)
+
+    @classmethod
+    def paradigmatic(cls, grammar: Grammar) -> "Task":
+        """Words that share a category, against all other pairs."""
+        return cls("paradigmatic", _checked(grammar).same_category())
+
+    @classmethod
+    def syntagmatic(cls, grammar: Grammar, readings: Mapping[str, str] | None = None) -> "Task":
+        """Words that share a frame, against those that do not. Held-out pairs are left out.
+
+        `Grammar.same_frame` explains `readings`.
+        """
+        allowed, held = _checked(grammar).same_frame(readings), _held_out(grammar)
+        return cls("syntagmatic", allowed & ~held, ~allowed & ~held)
+
+    @classmethod
+    def generalisation(cls, grammar: Grammar) -> "Task":
+        """Held-out pairs, against pairs that no frame allows. Neither kind is in any corpus."""
+        if not _checked(grammar).held_out:
+            raise ValueError("the generalisation task has no positive pairs: none is held out")
+        return cls("generalisation", _held_out(grammar), ~grammar.same_frame())
+
+    @classmethod
+    def all_for(cls, grammar: Grammar) -> list["Task"]:
+        """Return the two tasks of the paper, and generalisation if some pairs are held out."""
+        tasks = [cls.paradigmatic(grammar), cls.syntagmatic(grammar)]
+        return [*tasks, cls.generalisation(grammar)] if grammar.held_out else tasks
+
+    def score(
+        self, space: Space | pd.DataFrame, measure: str = "gap", metric: str = "cosine"
+    ) -> float:
+        """Measure how far the related pairs stand above the unrelated ones.
+
+        Parameters
+        ----------
+        space : Space or DataFrame
+            A space, or any labelled matrix such as ``space.associations()``. The two cells of a
+            pair are averaged.
+        measure : {"gap", "auc"}
+            "gap" is the mean similarity of related pairs minus that of the others. "auc" is the
+            chance that a related pair outranks another one, with ties counting half. It ignores
+            how spread out the space is, and chance level is 0.5.
+        metric : str
+            As for `Space.similarity`.
+        """
+        _checks.choice("measure", measure, MEASURES)
+        matrix = matrix_of(space, self.words, metric)
+        return self._measure((matrix + matrix.T) / 2, measure)
+
+    def _measure(self, matrix: Array, measure: str) -> float:
+        related, others = (matrix.take(pairs) for pairs in self._pairs)
+        if measure == "gap":
+            return float(related.sum() / len(related) - others.sum() / len(others))
+        related, others = np.sort(related.round(DECIMALS)), np.sort(others.round(DECIMALS))
+        wins = others.searchsorted(related, "left") + others.searchsorted(related, "right")
+        return float(wins.sum() / (2 * len(related) * len(others)))
+
+    def __repr__(self) -> str:
+        related, others = map(len, self._pairs)
+        return f"<Task {self.name}: {related:,} related and {others:,} unrelated pairs>"
+
+
+def paradigmatic(
+    space: Space | pd.DataFrame, grammar: Grammar, measure: str = "gap", metric: str = "cosine"
+) -> float:
+    """Score how alike the words of one category are; see `Task.score`.
+
+    Examples
+    --------
+    >>> from dsmtools import PPMISVD, fit_exact
+    >>> grammar = Grammar.elman()
+    >>> round(paradigmatic(fit_exact(PPMISVD(dim=9), grammar), grammar), 2)
+    0.83
+    """
+    return Task.paradigmatic(grammar).score(space, measure, metric)
+
+
+def syntagmatic(
+    space: Space | pd.DataFrame,
+    grammar: Grammar,
+    measure: str = "gap",
+    metric: str = "cosine",
+    *,
+    readings: Mapping[str, str] | None = None,
+) -> float:
+    """Score how alike the words of one frame are; see `Task.score` and `Grammar.same_frame`."""
+    return Task.syntagmatic(grammar, readings).score(space, measure, metric)
+
+
+def generalisation(
+    space: Space | pd.DataFrame, grammar: Grammar, measure: str = "gap", metric: str = "cosine"
+) -> float:
+    """Score held-out pairs against pairs that no frame allows; see `Task.score`."""
+    return Task.generalisation(grammar).score(space, measure, metric)
+
+
+def _held_out(grammar: Grammar) -> pd.DataFrame:
+    return grammar._mark(([a], [b]) for a, b in grammar.held_out)
+
+
+def _checked(grammar: Grammar) -> Grammar:
+    if not isinstance(grammar, Grammar):
+        raise ValueError(f"this score needs a Grammar, not {type(grammar).__name__}")
+    return grammar

@@ -1,0 +1,1 @@
+"""Artificial languages, each with its ground truth."""

@@ -1,0 +1,305 @@
+"""A language of word categories and sentence frames, as in Elman (1990)."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from itertools import combinations, product
+from math import prod
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from dsmtools import _checks
+from dsmtools._types import Array
+from dsmtools.corpus import UNITS, Corpus, generator
+from dsmtools.languages import boxes, definition
+from dsmtools.languages.random_grammar import draw_definition
+from dsmtools.stages.regions import Region, Window, as_window
+from dsmtools.stages.structures import word_by_word
+
+MAX_SENTENCES = 1_000_000
+
+
+class Grammar:
+    """Word categories, and the frames in which they make sentences.
+
+    Parameters
+    ----------
+    frames : list of str, or mapping
+        Each frame names a category for each place in the sentence. A mapping gives them weights.
+    categories : mapping
+        The words of each category: a list, or a mapping from words to weights.
+    sampling : {"sentence", "frame"}
+        Whether all distinct sentences or all frames are equally likely, before any weights.
+    zipf : float
+        Multiply the weight of a category's r-th word by ``r ** -zipf``. 1 is Zipf's law.
+    held_out : list of pairs of words
+        Pairs that a frame allows, but that never share a sentence in any corpus.
+
+    Attributes
+    ----------
+    words : tuple of str
+        The words of the categories that some frame uses, as listed.
+    frames : tuple of tuples of str
+        The categories of each frame.
+    categories : dict
+        The words of each category.
+
+    Examples
+    --------
+    >>> grammar = Grammar(["PET EAT"], {"PET": ["cat", "dog"], "EAT": ["eats"]})
+    >>> grammar.sentences()
+    [['cat', 'eats'], ['dog', 'eats']]
+    >>> Grammar.elman()
+    <Grammar: 21 words, 12 categories, 16 frames, 92 sentences>
+    """
+
+    def __init__(
+        self,
+        frames: Iterable[str | Sequence[str]] | Mapping[Any, float],
+        categories: Mapping[str, Iterable[str] | Mapping[str, float]],
+        *,
+        sampling: str = "sentence",
+        zipf: float = 0.0,
+        held_out: Iterable[str | Sequence[str]] = (),
+    ) -> None:
+        self.sampling = str(sampling).lower()
+        if self.sampling.startswith("zipf"):
+            raise ValueError("for Zipfian words set zipf = 1; sampling is 'sentence' or 'frame'")
+        _checks.choice("sampling", self.sampling, ("sentence", "frame"))
+        _checks.number("zipf", zipf, 0, 10)
+        self.zipf = float(zipf)
+        self._word_weights = definition.categories_of(categories)
+        self._frame_weights = definition.frames_of(frames, self._word_weights)
+        self.frames = tuple(self._frame_weights)
+        self.categories = {name: tuple(words) for name, words in self._word_weights.items()}
+        used = {name for frame in self.frames for name in frame}
+        self._used = {name: words for name, words in self.categories.items() if name in used}
+        self.words = tuple(dict.fromkeys(w for words in self._used.values() for w in words))
+        # Draws go by alphabetical ids, so the order of a file does not change a corpus.
+        self._sorted = sorted(self.words)
+        self._ids = {word: i for i, word in enumerate(self._sorted)}
+        self.held_out = definition.pairs_of(held_out, self.words)
+        self._boxes = self._split(by_frame=self.sampling == "frame")
+        self._check_held_out()
+
+    @classmethod
+    def read(cls, path: str | os.PathLike[str]) -> "Grammar":
+        """Read a TOML file whose keys are the arguments of this class."""
+        try:
+            return cls(**definition.read_file(path))
+        except ValueError as error:
+            raise ValueError(f"{path}: {error}") from None
+
+    @classmethod
+    def elman(cls) -> "Grammar":
+        """Return the language of Elman (1990), as used by Asr & Jones (2017)."""
+        return cls.read(Path(__file__).parents[1] / "data" / "elman.toml")
+
+    @classmethod
+    def random(
+        cls,
+        categories: int = 10,
+        words_per_category: int = 3,
+        frames: int = 12,
+        ambiguity: float = 0.0,
+        *,
+        lengths: Sequence[int] = (2, 3),
+        seed: int = 0,
+        **options: Any,
+    ) -> "Grammar":
+        """Draw a grammar of made-up words, whose spelling says nothing about their categories.
+
+        Parameters
+        ----------
+        categories, words_per_category : int
+            Their product is the size of the vocabulary, at most 100,000.
+        frames : int
+            The number of frames. Every category is in some frame, and none is in one twice.
+        ambiguity : float
+            The share of words that also join a second category.
+        lengths : sequence of int
+            The lengths that a frame can have.
+        seed : int
+            Fixes the grammar.
+        **options
+            `sampling` and `zipf`.
+
+        Examples
+        --------
+        >>> len(Grammar.random(categories=20, words_per_category=10, frames=30).words)
+        200
+        """
+        rng = generator(seed)
+        parts = draw_definition(categories, words_per_category, frames, ambiguity, lengths, rng)
+        return cls(*parts, **options)
+
+    def replace(self, **changes: Any) -> "Grammar":
+        """Return a copy with some arguments changed.
+
+        Examples
+        --------
+        >>> Grammar.elman().replace(held_out=[("man", "cookie")]).size
+        91
+        """
+        for name in changes:
+            _checks.choice("a part of a grammar", name, definition.KEYS)
+        return Grammar(**(self.to_dict() | changes))
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the arguments that make this grammar, as plain values."""
+        return {
+            "frames": {" ".join(frame): weight for frame, weight in self._frame_weights.items()},
+            "categories": {name: dict(words) for name, words in self._word_weights.items()},
+            "sampling": self.sampling,
+            "zipf": self.zipf,
+            "held_out": [list(pair) for pair in self.held_out],
+        }
+
+    @cached_property
+    def size(self) -> int:
+        """The number of distinct sentences, found without listing them."""
+        return sum(prod(map(len, box.ids)) for box in self._distinct)
+
+    def sentences(self) -> list[list[str]]:
+        """List every distinct sentence, alphabetically. The limit is 1,000,000."""
+        if self.size > MAX_SENTENCES:
+            raise ValueError(
+                f"the language has {self.size:,} sentences, and at most {MAX_SENTENCES:,} can be "
+                "listed; use sample or expected_counts"
+            )
+        every = sorted(s for box in self._distinct for s in product(*(x.tolist() for x in box.ids)))
+        return [[self._sorted[i] for i in sentence] for sentence in every]
+
+    def sample(self, sentences: int, seed: int = 0) -> Corpus:
+        """Draw a corpus with replacement. Each sentence is a document.
+
+        Examples
+        --------
+        >>> len(Grammar.elman().sample(1_000, seed=0))
+        1000
+        """
+        _checks.whole("the number of sentences", sentences)
+        cells = int(sentences) * (max(map(len, self.frames)) + 3)
+        _checks.fits_in_memory(f"a corpus of {sentences:,} sentences", cells, "draw fewer", 24)
+        tokens, bounds = boxes.draw(self._boxes, sentences, generator(seed))
+        return Corpus._from_ids(self._sorted, tokens, dict.fromkeys(UNITS, bounds))
+
+    def frequencies(self) -> pd.Series:
+        """Return how often each word is expected to occur in one sentence."""
+        totals = np.zeros(len(self.words))
+        for box in self._boxes:
+            np.add.at(totals, np.concatenate(box.ids), box.chance * np.concatenate(box.chances))
+        return pd.Series(totals, self._sorted, name="frequency")[list(self.words)]
+
+    def expected_counts(self, region: int | Region = 2, sentences: float = 1) -> pd.DataFrame:
+        """Return the exact mean of the word-by-word counts over all corpora of one size.
+
+        Parameters
+        ----------
+        region : int, Window, Fixed or Sliding
+            A number is a flat window.
+        sentences : float
+            The size of the corpus, which only scales the counts.
+
+        Examples
+        --------
+        >>> round(Grammar.elman().expected_counts(sentences=92).loc["man", "eat"].item(), 6)
+        4.0
+        """
+        region = region if isinstance(region, Region) else as_window(region)
+        _checks.positive("sentences", sentences)
+        size = self._square()
+        sided = isinstance(region, Window) and region.direction == "separate"
+        counts = np.zeros((size, 2 if sided else 1, size))
+        # Counting one sentence of distinct words shows what each pair of places adds.
+        adds = {
+            n: word_by_word(Corpus([[f"{i:02}" for i in range(n)]]), region).toarray()
+            for n in set(map(len, self.frames))
+        }
+        for box in self._boxes:
+            pairs = adds[len(box.frame)]
+            for i, column in np.argwhere(pairs):
+                side, j = divmod(column, len(box.frame))
+                cells = np.outer(box.chance * pairs[i, column] * box.chances[i], box.chances[j])
+                counts[:, side][np.ix_(box.ids[i], box.ids[j])] += cells
+        if not isinstance(region, Window):  # A repeated word counts once on the diagonal.
+            np.fill_diagonal(counts[:, 0], counts[:, 0].diagonal() / 2)
+        order = [self._ids[word] for word in self.words]
+        ordered = counts[order][:, :, order].reshape(size, -1) * sentences
+        sides = [" (left)", " (right)"] if sided else [""]
+        return pd.DataFrame(ordered, list(self.words), [w + s for s in sides for w in self.words])
+
+    def same_category(self) -> pd.DataFrame:
+        """Mark the paradigmatic pairs: different words that share a category."""
+        return self._mark((words, words) for words in self._used.values())
+
+    def same_frame(self, readings: Mapping[str, str] | None = None) -> pd.DataFrame:
+        """Mark the syntagmatic pairs: different words that fit two places of one frame.
+
+        Parameters
+        ----------
+        readings : mapping, optional
+            Count each of these words in the one category given, though it may be in more.
+
+        Examples
+        --------
+        >>> Grammar.elman().same_frame().loc["eat", ["cookie", "glass"]].tolist()
+        [True, False]
+        """
+        only = dict(readings or {})
+        for word, name in only.items():
+            if word not in self._used.get(name, ()):
+                raise ValueError(f"readings puts {word!r} in {name!r}, and the grammar does not")
+        kept = {
+            name: [word for word in words if only.get(word, name) == name]
+            for name, words in self._used.items()
+        }
+        meetings = {pair for frame in self.frames for pair in combinations(frame, 2)}
+        return self._mark((kept[a], kept[b]) for a, b in meetings)
+
+    def _mark(self, blocks: Iterable[tuple[Sequence[str], Sequence[str]]]) -> pd.DataFrame:
+        place = {word: i for i, word in enumerate(self.words)}
+        marks: Array = np.zeros((self._square(),) * 2, bool)
+        for block in blocks:
+            marks[np.ix_(*([place[word] for word in words] for words in block))] = True
+        np.fill_diagonal(marks, False)
+        return pd.DataFrame(marks | marks.T, list(self.words), list(self.words))
+
+    def _square(self) -> int:
+        size = len(self.words)
+        _checks.fits_in_memory(f"a matrix of {size:,} words", 8 * size**2, "use a smaller grammar")
+        return size
+
+    @cached_property
+    def _distinct(self) -> list[boxes.Box]:
+        return self._split(by_frame=False) if self.sampling == "frame" else self._boxes
+
+    def _split(self, by_frame: bool) -> list[boxes.Box]:
+        weights = {}
+        for name, words in self._used.items():
+            values = np.array(list(self._word_weights[name].values()))
+            values *= np.arange(1.0, len(words) + 1) ** -self.zipf
+            # With a mean of 1, a word's weight shifts shares within its category alone.
+            values /= values.mean()
+            weights[name] = {self._ids[w]: x for w, x in zip(words, values.tolist(), strict=True)}
+        pairs = [(self._ids[a], self._ids[b]) for a, b in self.held_out]
+        return boxes.weighted_boxes(self._frame_weights, weights, pairs, by_frame)
+
+    def _check_held_out(self) -> None:
+        if not self.held_out:
+            return
+        allowed = self.same_frame()
+        for a, b in self.held_out:
+            if not allowed.at[a, b]:
+                raise ValueError(f"no frame allows {a!r} with {b!r}, so they cannot be held out")
+        if lost := [word for word, often in self.frequencies().items() if not often]:
+            raise ValueError(f"the held-out pairs leave {lost[0]!r} with no sentence")
+
+    def __repr__(self) -> str:
+        return (
+            f"<Grammar: {len(self.words):,} words, {len(self._used):,} categories, "
+            f"{len(self.frames):,} frames, {self.size:,} sentences>"
+        )

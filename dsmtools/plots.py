@@ -1,0 +1,297 @@
+"""The book's figure style, and the kinds of figure that several chapters draw."""
+
+import zlib
+from collections.abc import Mapping, Sequence
+from itertools import cycle, product
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from cycler import cycler
+from matplotlib.axes import Axes
+from matplotlib.transforms import Bbox
+
+from dsmtools._output import as_text
+
+__all__ = ["colour", "curves", "heatmap", "intervals", "use_style", "word_map"]
+
+# The palettes of Okabe and Ito and of Paul Tol, which colour-blind readers can tell apart.
+BLUE, RED, GREEN, ORANGE = "#0072B2", "#D55E00", "#009E73", "#E69F00"
+PINK, SKY, GREY, BLACK = "#CC79A7", "#56B4E9", "#777777", "#222222"
+INDIGO, WINE, OLIVE, TEAL = "#332288", "#882255", "#999933", "#44AA99"
+_PALETTE = [BLUE, RED, GREEN, ORANGE, PINK, SKY, INDIGO, WINE, OLIVE, TEAL]
+# The first name that a label starts with gives its colour.
+_COLOURS = {
+    "sgns as published": ORANGE,
+    "sgns by gensim": WINE,
+    "sgns": RED,
+    "cbow": ORANGE,
+    "repaired": TEAL,
+    "ppmisvd": BLUE,
+    "ppmi+svd": BLUE,
+    "svd": BLUE,
+    "ppmi": SKY,
+    "ww": GREEN,
+    "hal": GREEN,
+    "coals": INDIGO,
+    "beagle": OLIVE,
+    "wd": PINK,
+    "vsm": PINK,
+    "lsa": WINE,
+    "topic": BLACK,
+    "shuffled": GREY,
+    "paper": BLACK,
+}
+_LINES = [("-", "o"), ("--", "s"), (":", "^"), ("-.", "D")]
+
+
+def use_style() -> None:
+    """Apply the book's Matplotlib settings."""
+    style: dict[Any, Any] = {
+        "axes.prop_cycle": cycler(color=_PALETTE),
+        "axes.spines.right": False,
+        "axes.spines.top": False,
+        "axes.titlesize": 11,
+        "figure.constrained_layout.use": True,
+        "figure.dpi": 110,
+        "figure.facecolor": "white",
+        "figure.figsize": (7, 3.6),
+        "font.size": 10,
+        "legend.fontsize": 9,
+        "legend.frameon": False,
+        "lines.markersize": 4.5,
+    }
+    plt.rcParams.update(style)
+
+
+def colour(model: str) -> str:
+    """Return the colour that a model has throughout the book.
+
+    Examples
+    --------
+    >>> colour("PPMI+SVD") == colour("PPMISVD(dim=9)") != colour("SGNS")
+    True
+    """
+    return _known(model) or _PALETTE[zlib.crc32(str(model).encode()) % len(_PALETTE)]
+
+
+def heatmap(
+    frame: pd.DataFrame,
+    ax: Axes | None = None,
+    *,
+    title: str = "",
+    digits: int | None = None,
+    limits: tuple[float, float] | None = None,
+    legend: str | None = None,
+) -> Axes:
+    """Draw a labelled matrix. Positive cells are blue, negative ones red and missing ones grey.
+
+    Parameters
+    ----------
+    frame
+        The matrix. Past 45 rows or columns, their labels are left out.
+    ax
+        Where to draw; by default, in a new figure.
+    title
+        The heading.
+    digits
+        Write each value in its cell, with this many decimal places.
+    limits
+        The ends of the colour scale. Give the same ones to panels that are to be compared.
+    legend
+        Add a colour bar with this label.
+    """
+    ax = ax or plt.subplots()[1]
+    values = frame.to_numpy(dtype=float)
+    top = np.nanmax(np.abs(values)) or 1
+    low, high = limits or (-top if np.nanmin(values) < -1e-9 else 0, top)
+    shades = plt.get_cmap("RdBu" if low < 0 else "Blues").with_extremes(bad="#dddddd")
+    image = ax.imshow(values, cmap=shades, vmin=low, vmax=high, interpolation="nearest")
+    for axis, names, other in ((ax.xaxis, frame.columns, True), (ax.yaxis, frame.index, False)):
+        labels = [str(name) for name in names] if len(names) <= 45 else []
+        turn = 90 if other and max(map(len, labels), default=0) > 3 else 0
+        size = 9 if len(labels) <= 12 else 8 if len(labels) <= 25 else 6
+        axis.set_ticks(range(len(labels)), labels, rotation=turn, size=size, parse_math=False)
+    ax.tick_params(length=0)
+    ax.spines[:].set(visible=True, color="#bbbbbb")
+    ax.set_title(title, parse_math=False)
+    if digits is not None:
+        for (row, column), value in np.ndenumerate(values):
+            ink = "white" if np.mean(image.to_rgba(value)[:3]) < 0.5 else BLACK  # type: ignore[arg-type]
+            ax.text(column, row, as_text(value, digits), ha="center", va="center", c=ink, size=8)
+    if legend is not None:
+        ax.figure.colorbar(image, ax=ax, label=legend, shrink=0.75)
+    return ax
+
+
+def curves(
+    summary: pd.DataFrame,
+    x: str = "size",
+    ax: Axes | None = None,
+    *,
+    hue: str = "model",
+    style: str | None = None,
+    title: str = "",
+    ylabel: str = "score",
+    legend: bool = True,
+) -> Axes:
+    """Draw the means of a table from `summarise` as lines, and its intervals as bands.
+
+    Parameters
+    ----------
+    summary
+        A table with the columns ``mean``, ``low`` and ``high``, and one row for each point.
+    x
+        The column along the horizontal axis. Corpus sizes get a logarithmic scale.
+    ax
+        Where to draw; by default, in a new figure.
+    hue, style
+        The columns that choose the colour and the dashes of a line.
+    title, ylabel, legend
+        The heading, the name of the score, and whether to name the lines.
+    """
+    ax = ax or plt.subplots()[1]
+    keys = [hue] if style is None else [hue, style]
+    _one_row_each(summary, [x, *keys])
+    colours = _distinct_colours(summary[hue].unique())
+    lines = dict(zip(summary[keys[-1]].unique(), cycle(_LINES if style else _LINES[:1])))
+    for names, rows in summary.groupby(keys, sort=False):
+        rows, ink, (dashes, marker) = rows.sort_values(x), colours[names[0]], lines[names[-1]]
+        label = ", ".join(map(str, names))
+        ax.plot(rows[x], rows["mean"], color=ink, linestyle=dashes, marker=marker, label=label)
+        ax.fill_between(rows[x], rows["low"], rows["high"], color=ink, alpha=0.15, linewidth=0)
+    ax.set(title=title, xlabel=x, ylabel=ylabel)
+    if x == "size":
+        sizes = sorted(size for size in summary[x].unique() if np.isfinite(size))
+        ax.set(xscale="log", xlabel="sentences in the corpus")
+        ax.set_xticks(sizes, [f"{n / 1000:g}K" if n >= 1000 else f"{n:g}" for n in sizes])
+        ax.minorticks_off()
+    if legend:
+        ax.legend()
+    return ax
+
+
+def intervals(
+    summary: pd.DataFrame,
+    y: str = "model",
+    ax: Axes | None = None,
+    *,
+    hue: str | None = None,
+    title: str = "",
+    xlabel: str = "score",
+    legend: bool = True,
+) -> Axes:
+    """Draw each row of a table from `summarise` or `paired` as a point with its interval.
+
+    Parameters
+    ----------
+    summary
+        A table with the columns ``mean``, ``low`` and ``high``, and one row for each point.
+    y
+        The column that names the lines of the figure.
+    ax
+        Where to draw; by default, in a new figure.
+    hue
+        A column that puts several points on each line.
+    title, xlabel, legend
+        The heading, the name of the score, and whether to name the values of `hue`.
+    """
+    ax = ax or plt.subplots()[1]
+    _one_row_each(summary, [y] if hue is None else [y, hue])
+    places = {name: place for place, name in enumerate(summary[y].unique())}
+    colours = _distinct_colours(summary[hue or y].unique())
+    for i, (name, ink) in enumerate(colours.items()):
+        rows = summary[summary[hue or y] == name]
+        shift = 0.6 * ((i + 0.5) / len(colours) - 0.5) if hue else 0
+        heights = rows[y].map(places).astype(float) + shift
+        marker = _LINES[i % len(_LINES) if hue else 0][1]
+        ax.hlines(heights, rows["low"], rows["high"], color=ink)
+        ax.plot(rows["mean"], heights, marker, color=ink, label=str(name))
+    ax.set_yticks(range(len(places)), [str(name) for name in places], parse_math=False)
+    ax.set(title=title, xlabel=xlabel, ylim=(len(places) - 0.5, -0.5))
+    ax.grid(axis="x", color="#eeeeee")
+    if hue and legend:
+        ax.legend()
+    return ax
+
+
+def word_map(
+    points: pd.DataFrame,
+    ax: Axes | None = None,
+    *,
+    groups: Mapping[str, Sequence[str]] | None = None,
+    title: str = "",
+) -> Axes:
+    """Draw words as points, with each label moved clear of the others.
+
+    Parameters
+    ----------
+    points
+        A row for each word, whose first two columns are its coordinates.
+    ax
+        Where to draw; by default, in a new figure. Make all panels before drawing in any.
+    groups
+        Named lists of words, which share a colour and a marker. Call ``legend`` to name them.
+    title
+        The heading.
+    """
+    ax = ax or plt.subplots()[1]
+    xy = points.iloc[:, :2].astype(float)
+    inks = dict.fromkeys(xy.index, BLACK)
+    styles = zip(cycle([INDIGO, GREEN, WINE, ORANGE, SKY, GREY]), cycle("os^DvP"))
+    for name, words in (groups or {"words": list(xy.index)}).items():
+        ink, marker = next(styles)
+        ax.scatter(*xy.loc[list(words)].to_numpy().T, c=ink, marker=marker, s=22, label=name)
+        inks.update(dict.fromkeys(words, ink))
+    ax.set(title=title, xlabel=str(xy.columns[0]), ylabel=str(xy.columns[1]))
+    ax.margins(0.2)
+    ax.figure.canvas.draw()  # Labels are placed in pixels, so the layout must be settled.
+    pixels = ax.transData.transform(xy.to_numpy())
+    taken = [Bbox.from_bounds(x - 4, y - 4, 8, 8) for x, y in pixels]
+    for word, point, pixel in zip(xy.index, xy.to_numpy(), pixels, strict=True):
+        label = ax.text(
+            *point, str(word), size=8.5, c=inks[word], parse_math=False, in_layout=False
+        )
+        box = _free_place(pixel, label.get_window_extent().padded(1), taken, ax.bbox)
+        taken.append(box)
+        centre, edge = ax.transData.inverted().transform(
+            [box.get_points().mean(axis=0), np.clip(pixel, box.p0, box.p1)]
+        )
+        label.set(position=centre, ha="center", va="center")
+        ax.plot(*np.transpose([point, edge]), c="#aaaaaa", lw=0.5, scalex=False, scaley=False)
+    return ax
+
+
+def _free_place(point: Any, label: Bbox, taken: list[Bbox], frame: Bbox) -> Bbox:
+    """Return the nearest box of the label's size that lies in the frame and covers nothing."""
+    size, boxes = np.array(label.size), []
+    for distance, angle in product(range(6, 90, 6), np.radians(range(0, 360, 30))):
+        direction = np.array([np.cos(angle), np.sin(angle)])
+        corner = point + direction * (distance + size / 2) - size / 2
+        boxes.append(box := Bbox([corner, corner + size]))
+        if frame.count_contains(box.corners()) == 4 and not box.count_overlaps(taken):
+            return box
+    return boxes[0]
+
+
+def _known(name: object) -> str | None:
+    text = str(name).lower()
+    return next((ink for start, ink in _COLOURS.items() if text.startswith(start)), None)
+
+
+def _distinct_colours(names: Any) -> dict[Any, str]:
+    """Give each model its own colour, and every other name one that is still free."""
+    owners = {_known(name): name for name in reversed(list(names))}
+    fixed = {name: ink for ink, name in owners.items() if ink}
+    free = cycle([ink for ink in _PALETTE if ink not in fixed.values()] or _PALETTE)
+    return {name: fixed.get(name) or next(free) for name in names}
+
+
+def _one_row_each(summary: pd.DataFrame, keys: list[str]) -> None:
+    if absent := [name for name in [*keys, "mean", "low", "high"] if name not in summary]:
+        raise ValueError(f"the table has no column {absent[0]!r}; pass the result of summarise")
+    if summary.duplicated(keys).any():
+        raise ValueError(
+            f"several rows share their {' and '.join(keys)}: select one task, measure and setting"
+        )

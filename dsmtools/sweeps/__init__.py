@@ -1,0 +1,1 @@
+"""Models x sizes x corpora, as one tidy table."""
