@@ -13,7 +13,7 @@ import numpy as np
 
 from dsmtools import _checks
 from dsmtools._types import Array
-from dsmtools.text import read_documents
+from dsmtools.text import read_documents, warn_if_unsegmented
 
 UNITS = ("sentence", "paragraph", "document")
 Sentence: TypeAlias = Iterable[str] | str
@@ -102,6 +102,7 @@ class Corpus:
         )
         corpus = cls.__new__(cls)
         corpus._encode(documents, f"the corpus in {path}")
+        warn_if_unsegmented(corpus.words, path)
         return corpus
 
     @classmethod
@@ -143,14 +144,14 @@ class Corpus:
         """Keep the words that occur, sorted, and the regions that are not empty."""
         if not len(tokens):
             raise ValueError("the corpus is empty: it has no words")
-        self.words = tuple(sorted({words[i] for i in np.flatnonzero(np.bincount(tokens))}))
+        self.words = tuple(sorted({words[i] for i in np.flatnonzero(np.bincount(tokens)).tolist()}))
         position = {word: i for i, word in enumerate(self.words)}
         self.tokens = np.array([position.get(word, -1) for word in words], np.int32)[tokens]
-        self._bounds = {
+        self._bounds: dict[str, Array] = {
             unit: ends[np.diff(ends, prepend=-1) > 0].astype(np.int64)
             for unit, ends in bounds.items()
         }
-        for values in (self.tokens, *self._bounds.values()):
+        for values in [self.tokens, *self._bounds.values()]:
             values.flags.writeable = False
 
     def bounds(self, unit: str = "sentence") -> Array:

@@ -1,18 +1,23 @@
 """Labelled word vectors: what every model returns, and what every score takes."""
 
+import os
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from pathlib import Path
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from dsmtools import _checks
+from dsmtools import _checks, formats
+from dsmtools._output import replacing
 from dsmtools._types import Array, Matrix, dense
 from dsmtools.corpus import normal_form
 from dsmtools.stages import metrics
+
+_BLOCK = 10_000
 
 
 class Space:
@@ -65,6 +70,8 @@ class Space:
             raise ValueError(f"there are {len(self.words):,} words but {rows:,} vectors")
         self.contexts = None if contexts is None else _matrix("contexts", contexts, shape)
         self.readout = None if readout is None else _matrix("readout", readout, shape)
+        if readout is vectors:
+            self.readout = self.vectors  # so that a file holds the matrix once
         self.columns = None if columns is None else tuple(columns)
         if self.columns is not None and len(self.columns) != width:
             raise ValueError(f"there are {len(self.columns):,} labels for {width:,} columns")
@@ -114,8 +121,10 @@ class Space:
         """Return the `n` words most like `word` with their similarities; ties go alphabetically."""
         _checks.whole("n", n)
         own = self.index(word)
-        everyone = self.vectors.astype(float, copy=False)
-        scores = metrics.similarities(self._take(self.vectors, [word]), everyone, metric)[0]
+        target = self._take(self.vectors, [word])
+        # In blocks, so that millions of vectors are never copied in double precision at once.
+        blocks = (self.vectors[i : i + _BLOCK].astype(float) for i in range(0, len(self), _BLOCK))
+        scores = np.concatenate([metrics.similarities(target, b, metric)[0] for b in blocks])
         order = np.lexsort((np.array(self.words, dtype=object), -scores.round(9)))
         return [(self.words[i], float(scores[i])) for i in order[order != own][:n]]
 
@@ -137,7 +146,7 @@ class Space:
         partners = self.contexts if self.readout is None else self.readout
         if partners is None:
             raise ValueError("this space has word vectors only, so it has no association read-out")
-        return dense(self._take(self.vectors, words) @ self._take(partners, words).T)
+        return dense(cast(Matrix, self._take(self.vectors, words) @ self._take(partners, words).T))
 
     def with_contexts(self) -> "Space":
         """Return the w+c space, in which each word's context vector is added to its own.
@@ -170,6 +179,94 @@ class Space:
         )
         columns = range(1, self.dim + 1) if self.columns is None else list(self.columns)
         return pd.DataFrame(dense(self._take(self.vectors, labels)), labels, columns)
+
+    def save(self, path: str | os.PathLike[str], format: str | None = None) -> None:
+        """Write the space to a file. A failure leaves any older file of that name whole.
+
+        Parameters
+        ----------
+        path : path
+            Names that end in .txt or .vec mean word2vec text, and .bin word2vec binary; these
+            may add .gz. Any other name means npz.
+        format : {"npz", "word2vec", "word2vec-binary"}, optional
+            Overrides the name. Only npz keeps contexts, sparsity and settings. The others hold
+            the word vectors alone, in single precision.
+
+        Examples
+        --------
+        >>> import tempfile
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     Space(["ice cream"], [[1, 2]]).save(f"{folder}/food.npz")
+        ...     Space.load(f"{folder}/food.npz").words
+        ('ice cream',)
+        """
+        from dsmtools.formats import npz, word2vec  # These import this module.
+
+        path = Path(path).expanduser()
+        format = formats.format_to_write(path, format)
+        with replacing(path) as file:
+            if format == "npz":
+                npz.write(self, file)
+            else:
+                packed = path.suffix.lower() == ".gz"
+                word2vec.write(self, file, binary=format == "word2vec-binary", packed=packed)
+
+    @staticmethod
+    def load(
+        path: str | os.PathLike[str], format: str | None = None, *, limit: int | None = None
+    ) -> "Space":
+        """Read a file from `save`, word2vec, fastText (.vec) or GloVe.
+
+        Parameters
+        ----------
+        path : path
+            A zip archive is read as npz, a name that ends in .bin as word2vec binary, and
+            anything else as text: word2vec if the first line is two whole numbers, else GloVe.
+        format : {"npz", "word2vec", "word2vec-binary", "glove"}, optional
+            Overrides that choice.
+        limit : int, optional
+            Read only this many words from the start of a word2vec or GloVe file.
+        """
+        from dsmtools.formats import npz, word2vec
+
+        path = Path(path).expanduser()
+        format = formats.format_to_read(path, format)
+        if format != "npz":
+            return word2vec.read(path, format, limit)
+        if limit is not None:
+            raise ValueError(f"limit is for word2vec and GloVe files, and {path} is an npz file")
+        return npz.read(path)
+
+    def to_gensim(self) -> Any:
+        """Return a copy of the word vectors as gensim's ``KeyedVectors``.
+
+        Examples
+        --------
+        >>> Space.from_gensim(Space(["cat"], [[1, 2]]).to_gensim()).vector("cat").tolist()
+        [1.0, 2.0]
+        """
+        from gensim.models import KeyedVectors  # gensim takes a second to import.
+
+        self._check_dense("converting to gensim", bytes_per_cell=12)
+        keyed = KeyedVectors(self.dim)
+        keyed.add_vectors(list(self.words), dense(self.vectors.astype(np.float32)))
+        return keyed
+
+    @staticmethod
+    def from_gensim(keyed: Any) -> "Space":
+        """Copy gensim's ``KeyedVectors``, or those of a trained model such as ``Word2Vec``."""
+        keyed = getattr(keyed, "wv", keyed)
+        if not hasattr(keyed, "index_to_key"):
+            raise ValueError(f"expected gensim's KeyedVectors, not {keyed!r:.60}")
+        return Space(keyed.index_to_key, np.array(keyed.vectors))
+
+    def _check_dense(self, action: str, bytes_per_cell: int) -> None:
+        _checks.fits_in_memory(
+            f"{action}, as a dense matrix of {len(self):,} x {self.dim:,} cells,",
+            len(self) * self.dim,
+            "reduce the space with an SVD, or save it as npz",
+            bytes_per_cell,
+        )
 
     def _take(self, matrix: Matrix, words: Sequence[str]) -> Matrix:
         return matrix[[self.index(word) for word in words]].astype(float, copy=False)
@@ -204,8 +301,8 @@ def _word_list(words: Iterable[str]) -> list[str]:
 def _matrix(name: str, values: Any, shape: tuple[int, ...] | None = None) -> Matrix:
     """Check a matrix. Dense single precision stays as it is, to halve large files."""
     matrix: Matrix
-    if sparse.issparse(values):
-        matrix = sparse.csr_array(values, dtype=float)
+    if isinstance(values, sparse.sparray | sparse.spmatrix):
+        matrix = sparse.csr_array(cast(Any, values), dtype=float)
         matrix.sum_duplicates()
         cells = matrix.data
     else:

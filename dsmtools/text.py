@@ -4,6 +4,7 @@ import gzip
 import io
 import os
 import unicodedata
+import warnings
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -25,9 +26,14 @@ _STOP = regex.compile(
     r"(?<=[\p{Sentence_Terminal}…][\p{Pe}\p{Pi}\p{Pf}\"']*)(?<!\b\p{L}\.\p{L}\.\S*)\s"
 )
 _ANY_STOP = regex.compile(r"[\p{Sentence_Terminal}…]")
+_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
 # Typographic forms of the apostrophe and hyphen; soft hyphens, word joiners and stray BOMs.
 _PLAIN = {"’": "'", "\u2010": "-", "\u2011": "-", "\xad": "", "\u2060": "", "\ufeff": ""}
 _LONG = 1_000_000  # characters; some corpora are one line, and a list of its words would be huge
+_NAME_IT = (
+    "if it is text, name its encoding with the encoding option, "
+    "such as encoding='cp1252' or --encoding utf-16"
+)
 
 
 def normalise(text: str, lower: bool = True) -> str:
@@ -60,6 +66,17 @@ def _sentences(text: str, lower: bool) -> Iterator[Iterable[str]]:
     text = normalise(text, lower)
     for part in _STOP.splititer(text) if _ANY_STOP.search(text) else [text]:
         yield _WORD.findall(part) if len(part) < _LONG else (m[0] for m in _WORD.finditer(part))
+
+
+def warn_if_unsegmented(words: Sequence[str], path: object) -> None:
+    """Warn where many "words" are whole clauses, in a script that is written with no spaces."""
+    clauses = sum(len(word) > 8 and bool(_UNSPACED.search(word)) for word in words)
+    if 4 * clauses > len(words):
+        warnings.warn(
+            f"{path} seems to have no spaces between its words, so clauses were read as words; "
+            "segment the text first",
+            stacklevel=3,
+        )
 
 
 def read_documents(
@@ -113,12 +130,9 @@ def open_bytes(path: Path) -> Iterator[io.BufferedIOBase]:
         raise ValueError(f"{path} is truncated, damaged or not a gzip file: {error}") from None
 
 
-def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
+def read_lines(path: Path, encoding: str = "utf-8", remedy: str = _NAME_IT) -> Iterator[str]:
     """Yield the lines of a text or gzip file, without a byte order mark."""
-    problem = (
-        f"{path} is not plain text in {encoding}; if it is text, name its encoding with the "
-        "encoding option, such as encoding='cp1252' or --encoding utf-16"
-    )
+    problem = f"{path} is not plain text in {encoding.upper()}; {remedy}"
     with open_bytes(path) as file:
         try:
             lines = io.TextIOWrapper(file, encoding)  # type: ignore[type-var]

@@ -160,7 +160,9 @@ def _table(header: list[str], rows: list[Row], column: str | int | None) -> pd.D
                 f"{row.name} has {len(row.cells)} cells, not {width}: {row.cells!r:.80}; "
                 "put quotes around a word or a number that holds the separator"
             )
-    width = max(width, 3)
+    # Where spaces separate the cells, a heading such as "Human (mean)" counts as two.
+    width = max(3, min(width, max(len(row.cells) for row in rows)))
+    header = header[:width]
     columns = list(zip(*((row.cells + [""] * width)[:width] for row in rows), strict=True))
     first, second = _word_columns(header, columns)
     rating = _rating_column(header, columns, (first, second), column)

@@ -1,0 +1,18 @@
+"""What the commands that read a vector file share."""
+
+import argparse
+from pathlib import Path
+
+from dsmtools import formats
+
+
+def add_vector_file(parser: argparse.ArgumentParser) -> None:
+    """Add the file, and the options for reading it and comparing its words."""
+    parser.add_argument("file", type=Path, metavar="FILE", help="npz, word2vec or GloVe vectors")
+    parser.add_argument("--format", choices=formats.READ, help="default: by the file and its name")
+    parser.add_argument(
+        "--limit", type=int, metavar="N", help="read only a word2vec or GloVe file's first N words"
+    )
+    parser.add_argument(
+        "--metric", default="cosine", help="cosine (default), correlation, cityblock or euclidean"
+    )

@@ -1,0 +1,163 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from gensim.models import KeyedVectors
+from scipy import sparse
+
+import dsmtools as dsm
+from dsmtools import Space
+from dsmtools._types import dense
+from dsmtools.formats import npz
+
+SPACE = Space(["cat", "café", "кот", "1", "a\xa0b"], np.random.default_rng(0).normal(size=(5, 3)))
+SINGLE = SPACE.vectors.astype(np.float32)
+
+
+def load_text(tmp_path, content, **options):
+    (tmp_path / "v.txt").write_bytes(content.encode())
+    return Space.load(tmp_path / "v.txt", **options)
+
+
+@pytest.mark.parametrize("model", [dsm.HAL(), dsm.VSM(), dsm.LSA(2), dsm.PPMISVD(2), dsm.CBOW(2)])
+@pytest.mark.parametrize("name", ["space.npz", "space"])
+def test_npz_keeps_everything(tmp_path, model, name):
+    space = model.fit([["ice cream", "melts"], ["ice", "melts", "fast"], ["fast", "ice", "ice"]])
+    space.save(tmp_path / name)
+    loaded = Space.load(tmp_path / name)
+    for part in ("words", "columns", "settings"):
+        assert getattr(loaded, part) == getattr(space, part)
+    for part in ("vectors", "contexts", "readout"):
+        before, after = getattr(space, part), getattr(loaded, part)
+        assert type(after) is type(before)
+        np.testing.assert_array_equal(dense(after), dense(before), strict=True)
+
+
+def test_format_1_still_opens():
+    # Never remake this file: it stands for those that readers have saved.
+    space = Space.load(Path(__file__).parent / "data" / "space_format_1.npz")
+    assert (space.words, space.columns) == (("café", "ice cream"), ("x", "y", "z"))
+    assert space.vectors.toarray().tolist() == [[1, 0, 2], [0, 3, 0]]
+    assert space.contexts.tolist() == [[0.5, 0, 1], [2, 1, 0]]
+    assert space.association("ice cream", "café") == 3
+    assert space.settings == {"model": "example", "dim": 3}
+
+
+def test_newer_foreign_and_pickled_files_are_refused(tmp_path):
+    path = tmp_path / "v.npz"
+    SPACE.save(path)
+    with np.load(path) as file:
+        arrays = dict(file)
+    header = json.loads(arrays["header"].tobytes()) | {"version": npz.VERSION + 1}
+    for changed, message in [
+        (arrays | {"header": np.frombuffer(json.dumps(header).encode(), np.uint8)}, "newer"),
+        ({"vectors": arrays["vectors"]}, "not written by Space.save"),
+        (arrays | {"vectors": arrays["vectors"].astype(object)}, "damaged.*pickle"),
+    ]:
+        np.savez(path, **changed)
+        with pytest.raises(ValueError, match=rf"v\.npz.*{message}"):
+            Space.load(path)
+
+
+@pytest.mark.parametrize("name", ["v.npz", "v.txt", "v.bin", "v.vec.gz", "v.bin.gz"])
+def test_a_file_cut_anywhere_is_refused_by_name(tmp_path, name):
+    path = tmp_path / name
+    SPACE.save(path)
+    whole = path.read_bytes()
+    # The last byte of a binary file is a line end that gensim does not write.
+    for length in range(len(whole) - (name == "v.bin")):
+        path.write_bytes(whole[:length])
+        with pytest.raises(ValueError, match=rf"{name}.*(truncated|empty)"):
+            Space.load(path)
+
+
+@pytest.mark.parametrize("name", ["v.txt", "v.bin", "v.vec.gz", "v.bin.gz"])
+def test_files_pass_to_gensim_and_back(tmp_path, name):
+    path, binary = str(tmp_path / name), ".bin" in name
+    SPACE.save(path)
+    ours = Space.load(path)
+    keyed = KeyedVectors.load_word2vec_format(path, binary=binary)
+    keyed.save_word2vec_format(path, binary=binary)
+    for space in (ours, Space.from_gensim(keyed), Space.load(path)):
+        assert space.words == SPACE.words
+        np.testing.assert_array_equal(space.vectors, SINGLE)
+    assert Space.load(path, limit=2).words == SPACE.words[:2]
+
+
+def test_keyed_vectors_agree_and_are_copies():
+    space = Space(SPACE.words, SINGLE.copy())
+    keyed = space.to_gensim()
+    assert keyed.most_similar("cat", topn=1)[0][0] == space.neighbors("cat", 1)[0][0]
+    back = Space.from_gensim(keyed)
+    keyed.vectors[:] = 0
+    assert space.vectors.tolist() == back.vectors.tolist() == SINGLE.tolist()
+
+
+def test_a_sparse_space_is_written_in_full(tmp_path):
+    Space(["a", "b"], sparse.csr_array([[0, 1.5], [2, 0]])).save(tmp_path / "v", "word2vec")
+    assert (tmp_path / "v").read_text() == "2 2\na 0 1.5\nb 2 0\n"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "cat 1 2\n. . . 3 -4e0\n",
+        "\ufeff2 2\r\ncat 1 2 \r\n. . . 3 -4 \r\n\r\n",
+        "\ncat\t1\t2\n\n. . .  3.0  -4.0\n",
+    ],
+)
+def test_variants_of_text_agree(tmp_path, content):
+    space = load_text(tmp_path, content)
+    assert (space.words, space.vectors.tolist()) == (("cat", ". . ."), [[1, 2], [3, -4]])
+
+
+def test_glove_that_looks_like_a_header(tmp_path):
+    assert load_text(tmp_path, "7 1\n8 2\n", format="glove").words == ("7", "8")
+
+
+def test_repeated_words_keep_the_first_vector(tmp_path):
+    with pytest.warns(UserWarning, match="repeats 1 of its words"):
+        assert load_text(tmp_path, "2 1\ncaf\xe9 1\ncafe\u0301 2\n").vectors.tolist() == [[1]]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("a 1 2\nb 3\n", "line 2"),
+        ("a 1 2\nb 3 4 5\n", "line 2"),
+        ("a 1 2\nb 3 4.1", "truncated"),
+        ("a 1,5 2,5\n", "decimal points"),
+        ("a,1,2\n", "line 1"),
+        ("a 1 nan\n", "'a' holds NaN"),
+        ("1 1\na 1\nb 2\n", "promises 1 words"),
+        ("9000000000000 300\n", "memory.*limit option"),
+    ],
+)
+def test_bad_text_is_named(tmp_path, content, message):
+    with pytest.raises(ValueError, match=rf"v\.txt.*{message}"):
+        load_text(tmp_path, content)
+
+
+@pytest.mark.parametrize(("name", "format"), [("v.w2v", "word2vec-binary"), ("v.bin", "word2vec")])
+def test_a_misleading_name_points_to_the_format_option(tmp_path, name, format):
+    SPACE.save(tmp_path / name, format)
+    with pytest.raises(ValueError, match="format option"):
+        Space.load(tmp_path / name)
+    assert Space.load(tmp_path / name, format).words == SPACE.words
+
+
+@pytest.mark.parametrize(
+    ("name", "space", "message"),
+    [
+        ("v.txt", Space(["ice cream"], [[1]]), "'ice cream' has a space"),
+        ("v.bin", Space(["ice cream"], [[1]]), "'ice cream' has a space"),
+        ("v.npz", Space(["a"], [[1]], settings={"f": print}), "settings must be"),
+    ],
+)
+def test_a_failed_save_leaves_the_old_file(tmp_path, name, space, message):
+    SPACE.save(tmp_path / name)
+    with pytest.raises(ValueError, match=message):
+        space.save(tmp_path / name)
+    assert Space.load(tmp_path / name).words == SPACE.words
+    assert [path.name for path in tmp_path.iterdir()] == [name]

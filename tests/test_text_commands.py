@@ -1,0 +1,91 @@
+from pathlib import Path
+
+import pytest
+
+from dsmtools import Grammar, Space
+from dsmtools.cli import main
+from dsmtools.commands import train
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    sentences = Grammar.elman().sample(500)
+    Path("text.txt").write_text("".join(f"{' '.join(s).capitalize()}.\n" for s in sentences))
+
+    def command(line, status=0):
+        assert main(line.split()) == status
+        return capsys.readouterr()[status]
+
+    return command
+
+
+@pytest.mark.parametrize("model", train.MODELS)
+def test_every_model_trains_with_its_defaults(run, model):
+    run(f"train text.txt --model {model} --seed 1 --out v.npz")
+    space = Space.load("v.npz")
+    assert (len(space), space.settings["model"]) == (21, train.MODELS[model][0])
+
+
+def test_train_then_neighbors_then_evaluate(run):
+    run("train text.txt --model PPMI+SVD --dim 6 --out v.bin")
+    lines = run("neighbors v.bin CAT -n 2").splitlines()
+    assert [len(lines), lines[0].split("\t")[0]] == [2, "mouse"]
+    Path("r.csv").write_text("cat;mouse;9,5\ncat;eat;2\ncat;yak;5\n")
+    assert run("evaluate v.bin r.csv") == (
+        "r.csv: rho 1.000, 95% interval -1.000 to 1.000, 2 of 3 pairs covered\n"
+    )
+    assert "did you mean 'mouse'" in run("neighbors v.bin mouze", 1)
+
+
+def test_evaluate_defaults_to_both_built_in_sets(run, capsys):
+    Space(["tiger", "jaguar", "animal"], [[1, 0], [2, 1], [0, 1]]).save("v.txt")
+    assert main(["evaluate", "v.txt"]) == 1
+    out, err = capsys.readouterr()
+    assert "3 of 353 pairs" in out
+    assert "simlex999: none of the 999" in err
+
+
+def test_options_reach_the_model_and_the_file(run):
+    out = run(
+        "train text.txt --model sgns --dim 3 --window 1 --seed 7 -p ramped no -p neg 0 "
+        "-p epochs 1 --keep-case --max-words 9 --with-contexts --out v.npz"
+    )
+    assert "SGNS(dim=3, neg=0, window=Window(size=1), seed=7)" in out
+    space = Space.load("v.npz")
+    assert (len(space), space.settings["representation"]) == (9, "w+c")
+    assert space.settings["corpus"]["lower"] is False
+
+
+def test_a_large_text_is_pruned_and_thinned_unless_told_otherwise(run):
+    Path("large.txt").write_text("a b c d\nb a e\n" * 15_000 + "rare a\n")
+    run("train large.txt --model ppmi --out v.npz")
+    space = Space.load("v.npz")
+    assert ("rare" in space, space.settings["subsample"]) == (False, 1e-4)
+    run("train large.txt --model ppmi --min-count 1 -p subsample None --out v.npz")
+    space = Space.load("v.npz")
+    assert ("rare" in space, space.settings["subsample"]) == (True, None)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        # The text is missing too, so these are refused before any work.
+        ("missing.txt --out no/v.npz", "no folder no"),
+        ("missing.txt --out .", "is a folder"),
+        ("missing.txt --out v.npz.gz", "gzip"),
+        ("missing.txt --out v.npz --model lsa --window 3", "no setting 'window'; it has: dim, eig"),
+        ("missing.txt --out v.npz --dim 0", "dim must be"),
+        ("missing.txt --out v.npz --model lsa --with-contexts", "context vectors"),
+        ("missing.txt --out v.npz", "missing.txt"),
+        ("text.txt --out text.txt", "overwrite"),
+        (". --out v.npz", "join the text"),
+        ("text.txt --out v.npz --min-count 9999", "min_count=9999"),
+        ("text.txt --out v.npz --model lsa --document file", "one file"),
+    ],
+)
+def test_bad_requests_get_one_line_and_leave_no_file(run, line, message):
+    error = run(f"train {line}", 1)
+    assert message in error
+    assert error.count("\n") == 1
+    assert [path.name for path in Path().iterdir()] == ["text.txt"]
