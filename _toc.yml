@@ -1,0 +1,43 @@
+format: jb-book
+root: chapters/intro
+parts:
+  - caption: The two papers
+    numbered: 1
+    chapters:
+      - file: chapters/01_framework
+      - file: chapters/02_structure_and_svd
+      - file: chapters/03_grammar
+      - file: chapters/04_vanilla
+      - file: chapters/05_corpus_size
+      - file: chapters/06_context_vectors
+      - file: chapters/07_space_compression
+      - file: chapters/08_word_clusters
+  - caption: Going further
+    numbered: 1
+    chapters:
+      - file: chapters/09_model_zoo
+      - file: chapters/10_real_text
+      - file: chapters/11_lab
+      - file: chapters/12_why_svd_compresses
+      - file: chapters/13_what_sgns_learns
+      - file: chapters/14_three_relations
+      - file: chapters/15_beyond_21_words
+      - file: chapters/16_replication_report
+      - file: chapters/17_explore
+  - caption: Teaching
+    chapters:
+      - file: teaching/guide
+      - file: teaching/assignments
+  - caption: Reference
+    chapters:
+      - file: chapters/glossary
+      - file: docs/install
+      - file: docs/commands
+      - file: docs/grammars
+      - file: docs/sweeps
+      - file: docs/text
+      - file: docs/vectors
+      - file: docs/api
+      - file: docs/performance
+      - file: docs/contributing
+      - file: chapters/bibliography
