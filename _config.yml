@@ -31,8 +31,8 @@ sphinx:
     - sphinx-mathjax-offline
     - sphinx_exercise
   local_extensions:
+    execution: _ext
     interactive_figures: _ext
-    parallel_build: _ext
     repository_buttons: _ext
     round_citations: _ext
   recursive_update: true
@@ -52,5 +52,7 @@ sphinx:
     napoleon_use_rtype: false
     # Types from other libraries cannot be linked without a network.
     nitpick_ignore_regex: [["py:(class|data|exc|obj)", ".*"]]
+    html_context:
+      default_mode: auto # without it, a first visit logs a script error
     html_theme_options:
       navbar_persistent: [] # the default doubles the search box and disables the phone menu

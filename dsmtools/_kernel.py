@@ -1,5 +1,8 @@
 """A Jupyter kernel that is always this environment's Python."""
 
+import os
+from typing import Any
+
 import zmq
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
@@ -8,6 +11,10 @@ from traitlets import default
 
 class ThisPython(AsyncKernelManager):
     """Ignores installed kernel specs: a user's own ``python3`` may lack this package."""
+
+    async def start_kernel(self, **options: Any) -> None:
+        """Start without progress bars, which would stay in the executed notebook."""
+        await super().start_kernel(**options, env=os.environ | {"DSMTOOLS_PROGRESS": "0"})
 
     @default("kernel_spec_manager")
     def _only_the_native_kernel(self) -> KernelSpecManager:

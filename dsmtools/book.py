@@ -2,6 +2,7 @@
 
 import os
 import re
+from html import escape
 from pathlib import Path
 
 import pandas as pd
@@ -48,11 +49,14 @@ class Chapter:
     def quote(self, name: str, value: object, digits: int = 2) -> None:
         """Keep a number or text for the prose, where the ``glue:text`` role shows it by name.
 
-        A float gets `digits` decimal places, and thousands are separated by commas.
+        A float gets `digits` decimal places, and thousands are separated by commas. JupyterLab
+        leaves the name in the prose, so there the cell shows ``name = value``.
         """
+        text = as_text(value, digits, separator=",")
+        line = f'<span class="mathjax_ignore">{escape(name)} = {escape(text)}</span>'
         # The output of myst_nb.glue(display=False), without two seconds of imports per chapter.
         display(
-            {f"{_HIDDEN}text/plain": repr(as_text(value, digits, separator=","))},
+            {f"{_HIDDEN}text/plain": repr(text), "text/html": line},
             metadata={"scrapbook": {"name": name, "mime_prefix": _HIDDEN}},
             raw=True,
         )

@@ -32,7 +32,7 @@ def show(chart: "alt.TopLevelMixin", alt_text: str, digits: int = 3) -> None:
     >>> import altair as alt, pandas as pd
     >>> bars = alt.Chart(pd.DataFrame({"gap": [1 / 3]})).mark_bar().encode(x="gap")
     >>> show(bars, alt_text="One bar")
-    {'application/vnd.vegalite.v5+json': {...[{'gap': 0.333}]...}, 'text/plain': 'One bar'}
+    {'application/vnd.vegalite.v5+json': {...[{'gap': 0.333}]...}, 'text/plain': 'One bar ...'}
     """
     import altair as alt
 
@@ -50,4 +50,6 @@ def show(chart: "alt.TopLevelMixin", alt_text: str, digits: int = 3) -> None:
     text = json.dumps(spec | {"datasets": datasets})
     for number, name in enumerate(dict.fromkeys(_HASHED.findall(text))):
         text = text.replace(name, f"part_{number}")
-    display({MIME_TYPE: json.loads(text), "text/plain": alt_text}, raw=True)
+    # JupyterLab shows the plain text of a notebook that the reader has not run yet.
+    plain = f"{alt_text} (Run the cells to draw this interactive figure.)"
+    display({MIME_TYPE: json.loads(text), "text/plain": plain}, raw=True)

@@ -2,12 +2,12 @@
 
 import argparse
 import sys
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from typing import Any
 
 import nbformat
 from nbclient import NotebookClient
-from nbclient.exceptions import CellExecutionError
+from nbclient.exceptions import CellExecutionError, DeadKernelError
 
 from dsmtools._kernel import ThisPython
 from dsmtools._output import write_atomically
@@ -19,47 +19,41 @@ METADATA = {
 }
 
 
-def client(notebook: nbformat.NotebookNode, folder: Path) -> NotebookClient:
-    """Return a client that executes `notebook` in place, in `folder`."""
-    return NotebookClient(
-        notebook,
-        kernel_name="python3",
-        kernel_manager_class=ThisPython,
-        record_timing=False,
-        coalesce_streams=True,
-        resources={"metadata": {"path": str(folder)}},
-    )
-
-
-def store(notebook: nbformat.NotebookNode, path: Path) -> bool:
-    """Write `notebook` without what differs from run to run, and tell whether the file changed."""
-    metadata: dict[str, Any] = {**notebook.metadata, **METADATA}
-    metadata.pop("widgets", None)
-    notebook.metadata = nbformat.from_dict(metadata)
+def refresh(path: Path) -> bool:
+    """Refresh one notebook, and tell whether it ran. One that fails is left as it was."""
+    notebook = nbformat.read(path, as_version=4)
+    try:
+        NotebookClient(
+            notebook,
+            kernel_name="python3",
+            kernel_manager_class=ThisPython,
+            record_timing=False,
+            coalesce_streams=True,
+            store_widget_state=False,
+            resources={"metadata": {"path": str(path.parent)}},
+        ).execute()
+    except (CellExecutionError, DeadKernelError) as error:
+        print(f"{path}: FAILED\n{error}", file=sys.stderr, flush=True)
+        return False
+    notebook.metadata.update(METADATA)
+    notebook.metadata.pop("jupytext", None)
     for cell in notebook.cells:
         cell.metadata.pop("execution", None)
     content = (nbformat.writes(notebook) + "\n").encode("utf-8")
-    if path.exists() and path.read_bytes() == content:
-        return False
-    write_atomically(path, content)
+    changed = content != path.read_bytes()
+    if changed:
+        write_atomically(path, content)
+    print(f"{path}: {'updated' if changed else 'unchanged'}", flush=True)
     return True
 
 
 def main() -> int:
-    """Refresh the notebooks named on the command line. One that fails is left as it was."""
+    """Refresh the notebooks named on the command line, two at a time."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("notebooks", nargs="+", type=Path)
-    failed = False
-    for path in parser.parse_args().notebooks:
-        notebook = nbformat.read(path, as_version=4)
-        try:
-            client(notebook, path.parent).execute()
-        except CellExecutionError as error:
-            print(f"{path}: FAILED\n{error}", file=sys.stderr)
-            failed = True
-        else:
-            print(f"{path}: {'updated' if store(notebook, path) else 'unchanged'}", flush=True)
-    return int(failed)
+    notebooks = parser.parse_args().notebooks
+    with ProcessPoolExecutor(min(2, len(notebooks))) as pool:
+        return list(pool.map(refresh, notebooks)).count(False)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,13 @@
-"""Execute two chapters at a time, for which ``jupyter-book build`` has no option."""
+"""Execute the chapters two at a time, in the kernel that ``make refresh`` uses.
 
+``jupyter-book build`` has an option for neither.
+"""
+
+import sphinx.builders
+from nbclient import NotebookClient
 from sphinx.application import Sphinx
+
+from dsmtools._kernel import ThisPython
 
 
 def use_two_processes(app: Sphinx) -> None:
@@ -8,9 +15,12 @@ def use_two_processes(app: Sphinx) -> None:
     # This extension only copies files, but does not declare itself safe.
     app.extensions["sphinx-mathjax-offline"].parallel_read_safe = True
     app.parallel = 2
+    # Sphinx deals pages out in alphabetical batches, which would give one process every chapter.
+    sphinx.builders.make_chunks = lambda pages, _: [[page] for page in pages]  # type: ignore
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
     """Register the extension."""
+    NotebookClient.kernel_manager_class = ThisPython
     app.connect("builder-inited", use_two_processes)
     return {"parallel_read_safe": True, "parallel_write_safe": True}
