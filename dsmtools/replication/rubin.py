@@ -24,6 +24,8 @@ TABLE_3 = {
     for reduction, row in _ROWS.items()
     for (task, structure), figure in zip(product(SCORES, ("WW", "WD")), row, strict=True)
 }
+# The published values of these cells depend on cuts through tied singular values.
+ILL_DEFINED = ("table3/svd/ww/associativity", "table3/svd/wd/categorical")
 
 
 def scores(

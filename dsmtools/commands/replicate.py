@@ -1,0 +1,96 @@
+"""``dsmtools replicate``: recompute both papers' tables."""
+
+import argparse
+import sys
+import textwrap
+from typing import TYPE_CHECKING
+
+from dsmtools.commands import Subparsers
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_WIDTH = 79
+
+
+def register(subparsers: Subparsers) -> None:
+    """Add the command."""
+    parser = subparsers.add_parser(
+        "replicate",
+        help="recompute both papers' tables",
+        description="Print Table 2 of Asr & Jones (2017) and Table 3 of Rubin et al. (2014), "
+        "recomputed, beside the published figures.",
+        epilog="example: dsmtools replicate --csv > tables.csv",
+    )
+    parser.add_argument("--csv", action="store_true", help="print CSV and nothing else")
+    parser.add_argument("--seed", type=int, default=0, help="of the corpora (default: 0)")
+    parser.add_argument(
+        "--repeats", type=int, default=10, help="of Table 2's five-corpus procedure (default: 10)"
+    )
+    parser.add_argument("--jobs", type=int, help="cores to use, or -1 for all (default: 1)")
+    parser.set_defaults(handler=handle)
+
+
+def handle(args: argparse.Namespace) -> None:
+    """Print the tables."""
+    import pandas as pd
+
+    from dsmtools import replication
+
+    table2 = replication.table2(args.repeats, seed=args.seed, jobs=args.jobs)
+    table3 = replication.table3().assign(sd=0.0)  # Nothing in it is sampled.
+    if args.csv:
+        _print_csv(pd.concat([table2, table3])[["cell", "paper", "ours", "sd"]])
+    else:
+        print(_table2(table2, args.repeats), _table3(table3), sep="\n\n")
+
+
+def _print_csv(table: "pd.DataFrame") -> None:
+    table.to_csv(sys.stdout, index=False, lineterminator="\n", float_format="{:z.4f}".format)
+
+
+def _table2(cells: "pd.DataFrame", repeats: int) -> str:
+    from dsmtools._output import as_text
+
+    lines = [
+        "Asr & Jones (2017), Table 2: accuracy with word vectors alone\n",
+        f"{'':12}{'Paradigmatic':>24}{'Syntagmatic':>24}",
+        "Size  Method" + f"{'paper':>10}{'ours':>7}{'sd':>7}" * 2,
+    ]
+    for _, row in cells.groupby(["size", "model"], sort=False):
+        figures = (
+            f"{as_text(paper, 3):>10}{as_text(ours, 3):>7}{as_text(sd, 3):>7}"
+            for paper, ours, sd in row[["paper", "ours", "sd"]].to_numpy()
+        )
+        size, model = f"{row['size'].iloc[0] // 1000}K", row["model"].iloc[0]
+        lines.append(f"{size:6}{model:6}{''.join(figures)}")
+    note = (
+        f"Ours is the mean, and sd the standard deviation, of {repeats} "
+        f"{'run' if repeats == 1 else 'runs'} of the paper's procedure: average each setting over "
+        "5 corpora, then take the best. SGNS has the two accidents of word2vecf, the program that "
+        "the authors ran."
+    )
+    return "\n".join([*lines, "", textwrap.fill(note, _WIDTH)])
+
+
+def _table3(cells: "pd.DataFrame") -> str:
+    from dsmtools._output import as_text
+    from dsmtools.replication.rubin import ILL_DEFINED
+
+    lines = [
+        "Rubin et al. (2014), Table 3: mean rank correlation over nine designs\n",
+        f"{'':13}" + "".join(f"{task.capitalize():>18} " for task in cells["task"].unique()),
+        f"{'':13}" + f"{'WW':>10} {'WD':>7} " * 3,
+    ]
+    for reduction, row in cells.groupby("reduction", sort=False):
+        marks = ["*" if cell in ILL_DEFINED else " " for cell in row["cell"]]
+        for name, source in (("No-SVD" if reduction == "raw" else "SVD", "paper"), ("", "ours")):
+            figures = zip(row[source], [10, 7] * 3, marks, strict=True)
+            text = "".join(f"{as_text(x, 2):>{width}}{mark}" for x, width, mark in figures)
+            lines.append(f"{name:8}{source:5}{text}")
+    note = (
+        "* Not well defined. These matrices have equal singular values, and a cut between two of "
+        "them depends on the basis that the SVD routine happens to return. Ours cuts only between "
+        "unequal values, which gives the same result on any machine."
+    )
+    return "\n".join([*map(str.rstrip, lines), "", textwrap.fill(note, _WIDTH)])
