@@ -16,11 +16,11 @@ def use_two_processes(app: Sphinx) -> None:
     app.extensions["sphinx-mathjax-offline"].parallel_read_safe = True
     app.parallel = 2
     # Sphinx deals pages out in alphabetical batches, which would give one process every chapter.
-    sphinx.builders.make_chunks = lambda pages, _: [[page] for page in pages]  # type: ignore
+    sphinx.builders.make_chunks = lambda pages, _: [[page] for page in pages]  # type: ignore[attr-defined]
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
     """Register the extension."""
-    NotebookClient.kernel_manager_class = ThisPython
+    NotebookClient.kernel_manager_class = ThisPython  # type: ignore[assignment]
     app.connect("builder-inited", use_two_processes)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

@@ -12,7 +12,7 @@ from traitlets import default
 class ThisPython(AsyncKernelManager):
     """Ignores installed kernel specs: a user's own ``python3`` may lack this package."""
 
-    async def start_kernel(self, **options: Any) -> None:
+    async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
         """Start without progress bars, which would stay in the executed notebook."""
         await super().start_kernel(**options, env=os.environ | {"DSMTOOLS_PROGRESS": "0"})
 

@@ -88,8 +88,10 @@ def to_latex(
     """
 
     def cell(value: object) -> str:
-        text = as_text(value, digits).translate(_LATEX).replace(MISSING, "--")
-        return text.replace("-", "$-$", 1) if _is_negative(value, text) else text
+        text = as_text(value, digits).translate(_LATEX)
+        if isinstance(value, int | float | np.number):
+            text = text.replace("-", "$-$")
+        return text.replace(MISSING, "--")
 
     def label(value: object) -> object:
         return None if value is None else str(value).translate(_LATEX)
@@ -104,10 +106,6 @@ def to_latex(
     if path is not None:
         write_atomically(path, text.encode("utf-8"))
     return text
-
-
-def _is_negative(value: object, text: str) -> bool:
-    return isinstance(value, int | float | np.number) and text.startswith("-")
 
 
 def _defuse(value: object) -> object:

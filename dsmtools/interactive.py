@@ -38,8 +38,11 @@ def show(chart: "alt.TopLevelMixin", alt_text: str, digits: int = 3) -> None:
 
     if not alt_text.strip():
         raise ValueError("an interactive figure needs alt text")
-    with alt.data_transformers.enable("default", max_rows=20_000):
-        spec = chart.to_dict()
+    try:
+        with alt.data_transformers.enable("default", max_rows=20_000):
+            spec = chart.to_dict()
+    except alt.MaxRowsError:
+        raise ValueError("an interactive figure can hold at most 20,000 rows a table") from None
     del spec["$schema"]  # the MIME type gives the version
     spec.update(description=alt_text, background="white")
     datasets = json.loads(
