@@ -118,7 +118,7 @@ def heatmap(
     ax.set_title(title, parse_math=False)
     if digits is not None:
         for (row, column), value in np.ndenumerate(values):
-            ink = "white" if np.mean(image.to_rgba(value)[:3]) < 0.5 else BLACK  # type: ignore[arg-type]
+            ink = "white" if np.mean(image.to_rgba(value)[:3]) < 0.5 else BLACK
             ax.text(column, row, as_text(value, digits), ha="center", va="center", c=ink, size=8)
     if legend is not None:
         ax.figure.colorbar(image, ax=ax, label=legend, shrink=0.75)
@@ -242,7 +242,8 @@ def word_map(
     styles = zip(cycle([INDIGO, GREEN, WINE, ORANGE, SKY, GREY]), cycle("os^DvP"))
     for name, words in (groups or {"words": list(xy.index)}).items():
         ink, marker = next(styles)
-        ax.scatter(*xy.loc[list(words)].to_numpy().T, c=ink, marker=marker, s=22, label=name)
+        x, y = xy.loc[list(words)].to_numpy().T
+        ax.scatter(x, y, c=ink, marker=marker, s=22, label=name)
         inks.update(dict.fromkeys(words, ink))
     ax.set(title=title, xlabel=str(xy.columns[0]), ylabel=str(xy.columns[1]))
     ax.margins(0.2)
@@ -250,9 +251,7 @@ def word_map(
     pixels = ax.transData.transform(xy.to_numpy())
     taken = [Bbox.from_bounds(x - 4, y - 4, 8, 8) for x, y in pixels]
     for word, point, pixel in zip(xy.index, xy.to_numpy(), pixels, strict=True):
-        label = ax.text(
-            *point, str(word), size=8.5, c=inks[word], parse_math=False, in_layout=False
-        )
+        label = ax.text(0, 0, str(word), size=8.5, c=inks[word], parse_math=False, in_layout=False)
         box = _free_place(pixel, label.get_window_extent().padded(1), taken, ax.bbox)
         taken.append(box)
         centre, edge = ax.transData.inverted().transform(

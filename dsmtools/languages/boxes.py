@@ -35,7 +35,8 @@ def weighted_boxes(
 ) -> list[Box]:
     """Return boxes whose chances sum to 1. Unless `by_frame`, no sentence is in two of them."""
     members = {name: frozenset(words) for name, words in weights.items()}
-    pairs, boxes = list(held_out), []
+    pairs = list(held_out)
+    boxes: list[Box] = []
     earlier: list[Sets] = []
     # A sentence that fits two frames goes to the heavier one, whatever the order of the file.
     for frame in sorted(frames, key=lambda frame: (-frames[frame], frame)):

@@ -32,7 +32,7 @@ def read_file(path: str | os.PathLike[str]) -> dict[str, Any]:
         raise ValueError(f"not valid TOML: {error}, in {where[:80]!r}") from None
     arguments: dict[str, Any] = {}
     for written, value in table.items():
-        key = written.lower().replace("-", "_")
+        key = _key(written)
         if key not in KEYS:
             hint = _checks.suggestion(key, KEYS) or f"; the keys are {', '.join(KEYS)}"
             raise ValueError(f"unknown key {written!r}{hint}")
@@ -42,7 +42,7 @@ def read_file(path: str | os.PathLike[str]) -> dict[str, Any]:
     # In TOML, everything after a [heading] belongs to it.
     for heading, value in arguments.items():
         for key in value if isinstance(value, dict) else ():
-            if key in KEYS and key not in arguments:
+            if _key(key) in KEYS and _key(key) not in arguments and not key.isupper():
                 raise ValueError(f"{key} stands under [{heading}]; move it above every [heading]")
     if absent := [key for key in KEYS[:2] if key not in arguments]:
         raise ValueError(f"the grammar has no {absent[0]}")
@@ -111,6 +111,10 @@ def pairs_of(held_out: Any, words: Iterable[str]) -> tuple[tuple[str, str], ...]
                 raise ValueError(f"the held-out word {word!r} is in no frame{hint}")
         pairs.add((min(pair), max(pair)))
     return tuple(sorted(pairs))
+
+
+def _key(written: str) -> str:
+    return written.lower().replace("-", "_")
 
 
 def _weighted(what: str, items: Any) -> list[tuple[Any, float]]:

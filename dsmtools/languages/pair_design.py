@@ -89,7 +89,7 @@ class PairDesign:
         rng = generator(seed)
         for _ in range(1_000):
             pairs = rng.random((rows, columns)) < density
-            if connected_components(_both_ways(pairs), return_labels=False) == 1:
+            if connected_components(_both_ways(pairs))[0] == 1:
                 return cls(pairs)
         raise ValueError(f"density={density} is too low to link all the words")
 

@@ -87,7 +87,7 @@ def batches(models: Sequence[Any]) -> list[list[int]]:
         if isinstance(model, type) or not callable(getattr(model, "fit", None)):
             raise ValueError(f"{model!r} is not a model: it must be an object with a fit method")
     result = []
-    for group in positions_by(type(model) for model in models):
+    for group in positions_by(id(type(model)) for model in models):
         kind = type(models[group[0]])
         if is_batched(kind):
             shared = kind._batches([models[i] for i in group])

@@ -4,7 +4,6 @@ import math
 import os
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from numbers import Real
 from typing import Any
 
 import pandas as pd
@@ -180,7 +179,7 @@ def _labels(names: list[str], models: list[Any]) -> list[str]:
 
 
 def _samples(sizes: Any, corpora: int, seed: int, shuffled: bool, models: int) -> list[Sample]:
-    listed = list(dict.fromkeys([sizes] if isinstance(sizes, Real | str) else sizes))
+    listed = list(dict.fromkeys(_flat(sizes)))
     if not listed:
         raise ValueError("sizes needs at least one corpus size")
     _checks.whole("corpora", corpora)

@@ -1,0 +1,86 @@
+from itertools import product
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+
+import dsmtools as dsm
+
+SEEDS = st.integers(0, 999)
+
+
+def noise(seed, settings=3, corpora=5, models="ab", tasks="pq"):
+    """A table in which no setting is truly better than another."""
+    rows = product(models, map(str, range(settings)), tasks, range(corpora))
+    table = pd.DataFrame(rows, columns=["model", "setting", "task", "corpus"])
+    return table.assign(value=np.random.default_rng(seed).normal(size=len(table)))
+
+
+@given(SEEDS)
+def test_intervals_and_paired_tests_agree_with_scipy(seed):
+    table = noise(seed, settings=1, tasks="p")
+    a, b = (table.value[table.model == name] for name in "ab")
+    first = dsm.summarise(table, level=0.9).iloc[0]
+    assert (first.low, first.high) == pytest.approx(
+        stats.ttest_1samp(a, 0).confidence_interval(0.9)
+    )
+    test, ours = stats.ttest_rel(a, b), dsm.paired(table.sample(frac=1), "a", "b").iloc[0]
+    assert (ours.low, ours.high, ours.p) == pytest.approx(
+        (*test.confidence_interval(), test.pvalue)
+    )
+
+
+@given(SEEDS, st.booleans())
+def test_held_out_selection_never_sees_the_corpus_that_it_scores(seed, joint):
+    table = noise(seed)
+    chosen = dsm.cross_select(table, joint=joint)
+    assert len(chosen) == 2 * 2 * 5
+    for row in chosen.itertuples():
+        others = table[(table.model == row.model) & (table.corpus != row.corpus)]
+        others = others if joint else others[others.task == row.task]
+        assert row.setting == others.groupby("setting").value.mean().idxmax()
+
+
+def test_the_best_of_a_grid_flatters_and_held_out_selection_does_not():
+    table = noise(0, settings=50, models=range(100), tasks="p")
+    assert dsm.best(table).value.mean() > 0.9
+    assert abs(dsm.cross_select(table).value.mean()) < 0.2
+    once = dsm.cross_select(table, choose_on=[0, 1])
+    assert set(once.corpus) == {2, 3, 4}
+    assert (once.groupby("model").setting.nunique() == 1).all()
+
+
+def test_ties_do_not_depend_on_the_order_of_rows():
+    table = noise(0).assign(value=1.0)
+    assert set(dsm.best(table[::-1]).setting) == set(dsm.best(table).setting) == {"0"}
+
+
+def test_settings_are_kept_apart_and_corpora_are_the_unit():
+    table = noise(0)
+    assert len(dsm.summarise(table)) == 2 * 3 * 2
+    assert dsm.summarise(table, by=["model"]).n.tolist() == [5, 5]
+
+
+def test_one_corpus_has_no_interval_and_equal_models_no_difference():
+    assert dsm.summarise(noise(0, corpora=1)).low.isna().all()
+    same = noise(0, settings=1).assign(value=lambda table: table.corpus / 3)
+    assert dsm.paired(same, "a", "b").p.tolist() == [1, 1]
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: dsm.paired(noise(0), "a", "b"), "choose a setting"),
+        (lambda: dsm.paired(noise(0), "z", "b"), "no row has model 'z'"),
+        (lambda: dsm.cross_select(noise(0, corpora=1)), "at least two"),
+        (lambda: dsm.cross_select(noise(0), choose_on=range(5)), "leave some"),
+        (lambda: dsm.summarise(noise(0), by=["modle"]), "did you mean 'model'"),
+        (lambda: dsm.best(noise(0)[:0]), "at least one row"),
+    ],
+)
+def test_misuse_is_named(call, message):
+    with pytest.raises(ValueError, match=message):
+        call()

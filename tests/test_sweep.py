@@ -1,0 +1,196 @@
+import math
+import subprocess
+import sys
+from dataclasses import dataclass
+
+import joblib
+import numpy as np
+import pandas as pd
+import pytest
+
+import dsmtools as dsm
+
+ELMAN = dsm.Grammar.elman()
+MODELS = [*dsm.grid(dsm.SGNS(), dim=[2, 5, 9], neg=[0, 3]), dsm.PPMISVD(dim=4), dsm.HAL()]
+
+
+class Noise:
+    """A user's model that is not a dataclass, and changes itself."""
+
+    def __init__(self, seed=0):
+        self.seed, self._fits = seed, 0
+
+    def fit(self, corpus):
+        self._fits += 1
+        rng = np.random.default_rng([self.seed, self._fits])
+        return dsm.Space(corpus.words, rng.normal(size=(len(corpus.words), 3)))
+
+
+def small(models=MODELS, grammar=ELMAN, **options):
+    return dsm.sweep(grammar, models, **{"sizes": [300], "corpora": 2, **options})
+
+
+def test_a_row_can_be_repeated_by_hand():
+    table = small(sizes=[1_000])
+    table = table.query("setting == 'SGNS(dim=5, neg=3)' and representation == 'w+c'")
+    assert len(table) == 2 * 2 * 2
+    for row in table.itertuples():
+        corpus = ELMAN.sample(row.size, row.corpus_seed)
+        space = dsm.SGNS(dim=5, neg=3, seed=row.model_seed).fit(corpus).with_contexts()
+        assert getattr(dsm, row.task)(space, ELMAN, row.measure) == pytest.approx(row.value)
+
+
+def test_a_row_depends_on_neither_jobs_nor_company():
+    everything = small([*MODELS, Noise()], sizes=[100, 300], corpora=3, shuffled=True)
+    for model in (MODELS[3], MODELS[6], Noise()):
+        alone = small([model])
+        same = everything.query("size == 300 and corpus < 2 and not shuffled")
+        assert same[same.setting == alone.setting[0]].value.tolist() == alone.value.tolist()
+    pd.testing.assert_frame_equal(small(jobs=2), small(), check_exact=True)
+
+
+def test_processes_and_a_dask_cluster_give_the_same_table():
+    @dataclass(frozen=True)
+    class Own:
+        dim: int
+
+        def fit(self, corpus):
+            return dsm.SGNS(dim=self.dim).fit(corpus)
+
+    models = [Own(3), *MODELS]
+    expected = small(models)
+    pd.testing.assert_frame_equal(small(models, jobs=2), expected, check_exact=True)
+    distributed = pytest.importorskip("distributed")
+    options = {"n_workers": 1, "host": "127.0.0.1", "dashboard_address": None}
+    with distributed.Client(**options) as client, joblib.parallel_config(backend="dask"):
+        with distributed.get_task_stream(client) as stream:
+            table = small(models)
+        assert stream.data
+    pd.testing.assert_frame_equal(table, expected, check_exact=True)
+
+
+def test_corpus_and_model_seeds_are_separate():
+    base, corpora, models = (
+        small(dsm.SGNS(4)),
+        small(dsm.SGNS(4), seed=1),
+        small(dsm.SGNS(4, seed=1)),
+    )
+    assert base.corpus_seed.nunique() == base.model_seed.nunique() == 2
+    assert base.model_seed.equals(corpora.model_seed)
+    assert set(base.corpus_seed).isdisjoint(corpora.corpus_seed)
+    assert base.corpus_seed.equals(models.corpus_seed)
+    assert set(base.model_seed).isdisjoint(models.model_seed)
+
+
+def test_shuffling_removes_the_structure():
+    table = small(dsm.PPMISVD(dim=9), sizes=[2_000], corpora=8, shuffled=True)
+    means = table.query("task == 'paradigmatic' and measure == 'auc' and representation == 'w'")
+    means = means.groupby("shuffled").value.mean()
+    assert means[False] > 0.95
+    assert means[True] == pytest.approx(0.5, abs=0.12)
+
+
+def test_missing_words_and_representations_are_reported():
+    table = small([dsm.HAL(), Noise()], sizes=[5], representations=["w", "w+c", "association"])
+    assert table.coverage.between(0.1, 15 / 21).all()
+    assert table.value.notna().all()
+    found = table.groupby("model").representation.agg(set).to_dict()
+    assert found == {"HAL": {"w", "association"}, "Noise": {"w"}}
+
+
+def test_infinite_data_is_the_exact_fit():
+    model = dsm.PPMISVD(dim=9)
+    table = small(model, sizes=[300, math.inf], representations="w", measures="gap")
+    (value,) = table.query("size > 300 and task == 'paradigmatic'").value
+    assert value == pytest.approx(dsm.paradigmatic(dsm.fit_exact(model, ELMAN), ELMAN))
+
+
+def test_progress_is_shown(capsys):
+    small(dsm.HAL(), progress=True)
+    assert "sweep" in capsys.readouterr().err
+
+
+SCRIPT = """
+import os, sys
+import dsmtools as dsm
+
+DIM = {dim}
+
+def helper(corpus):
+    return dsm.PPMISVD(dim=DIM, eig={eig}).fit(corpus)
+
+class Own:
+    def fit(self, corpus):
+        print("fit", flush=True)
+        if len(corpus) == int(os.environ["DIE_AT"]):
+            os._exit(9)
+        return helper(corpus)
+
+table = dsm.sweep(dsm.Grammar.elman(), [Own()], [200, 100], corpora=2, cache=sys.argv[1])
+print(table.value.sum())
+"""
+
+
+def test_a_killed_sweep_resumes_and_changed_code_starts_afresh(tmp_path, monkeypatch):
+    def run(die_at=0, dim=3, eig=0):
+        monkeypatch.setenv("DIE_AT", str(die_at))
+        command = [sys.executable, "-c", SCRIPT.format(dim=dim, eig=eig), tmp_path]
+        return subprocess.run(command, capture_output=True, text=True, check=False).stdout.split()
+
+    assert run(die_at=100) == ["fit"] * 3
+    *fits, total = run()
+    assert len(fits) == 2
+    assert float(total) == small(dsm.PPMISVD(dim=3), sizes=[200, 100]).value.sum()
+    assert run(dim=4).count("fit") == run(eig=1).count("fit") == 4
+
+
+def scaled(power):
+    return dsm.CountModel(dsm.Window(2), "ww", lambda counts: counts.power(power))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"grammar": ELMAN.replace(zipf=1)},
+        {"grammar": ELMAN.replace(sampling="frame")},
+        {"models": scaled(0.5)},
+        {"seed": 1},
+        {"metric": "euclidean"},
+        {"tasks": dsm.replication.asr_jones.tasks()},
+    ],
+)
+def test_the_cache_never_serves_a_changed_sweep(tmp_path, change):
+    first = small(scaled(1), cache=tmp_path)
+    options = {"models": scaled(1), **change}
+    cached = small(**options, cache=tmp_path)
+    pd.testing.assert_frame_equal(cached, small(**options), check_exact=True)
+    assert not cached.value.equals(first.value)
+
+
+def test_a_cache_is_reused_extended_and_mended(tmp_path):
+    small(MODELS[:3], cache=tmp_path)
+    old = {path: path.stat().st_mtime_ns for path in tmp_path.iterdir()}
+    old.popitem()[0].write_text("[3, 1.0, [[")
+    pd.testing.assert_frame_equal(small(cache=tmp_path), small(), check_exact=True)
+    assert len(list(tmp_path.iterdir())) == 2 * len(MODELS)
+    assert old == {path: path.stat().st_mtime_ns for path in old}
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"models": []}, "at least one model"),
+        ({"models": [dsm.SGNS]}, "is not a model"),
+        ({"models": [scaled(1), scaled(2)]}, "name them apart"),
+        ({"sizes": [0]}, "corpus size must be a whole number"),
+        ({"sizes": [math.inf]}, "needs a corpus"),
+        ({"corpora": 10**7}, "number of fits"),
+        ({"jobs": 0}, "jobs must be"),
+        ({"measures": ["rho"]}, "must be one of 'gap', 'auc'"),
+        ({"models": dsm.HAL(), "representations": ["w+c"]}, "no model has"),
+        ({"grammar": "zoo.toml"}, "needs a Grammar"),
+    ],
+)
+def test_bad_arguments_are_named(options, message):
+    with pytest.raises(ValueError, match=message):
+        small(**options)
