@@ -8,7 +8,10 @@ from .corpus import Corpus as Corpus
 from .evaluation.designs import associativity as associativity
 from .evaluation.designs import categorical as categorical
 from .evaluation.designs import substitutability as substitutability
+from .evaluation.ratings import compare_pairs as compare_pairs
+from .evaluation.ratings import covered_pairs as covered_pairs
 from .evaluation.ratings import evaluate_pairs as evaluate_pairs
+from .evaluation.ratings_file import read_ratings as read_ratings
 from .evaluation.tasks import Task as Task
 from .evaluation.tasks import generalisation as generalisation
 from .evaluation.tasks import paradigmatic as paradigmatic

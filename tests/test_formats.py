@@ -60,16 +60,22 @@ def test_newer_foreign_and_pickled_files_are_refused(tmp_path):
             Space.load(path)
 
 
+@pytest.mark.filterwarnings("ignore:.*no line end")
 @pytest.mark.parametrize("name", ["v.npz", "v.txt", "v.bin", "v.vec.gz", "v.bin.gz"])
 def test_a_file_cut_anywhere_is_refused_by_name(tmp_path, name):
     path = tmp_path / name
     SPACE.save(path)
     whole = path.read_bytes()
-    # The last byte of a binary file is a line end that gensim does not write.
-    for length in range(len(whole) - (name == "v.bin")):
+    # The last byte of a plain file is a line end, which holds no data.
+    for length in range(len(whole) - (name in ("v.txt", "v.bin"))):
         path.write_bytes(whole[:length])
         with pytest.raises(ValueError, match=rf"{name}.*(truncated|empty)"):
             Space.load(path)
+
+
+def test_a_missing_line_end_alone_gets_a_warning(tmp_path):
+    with pytest.warns(UserWarning, match="line 2 has no line end"):
+        assert load_text(tmp_path, "a 1 2\nb 0.25 0.75").vector("b").tolist() == [0.25, 0.75]
 
 
 @pytest.mark.parametrize("name", ["v.txt", "v.bin", "v.vec.gz", "v.bin.gz"])
@@ -126,7 +132,7 @@ def test_repeated_words_keep_the_first_vector(tmp_path):
     [
         ("a 1 2\nb 3\n", "line 2"),
         ("a 1 2\nb 3 4 5\n", "line 2"),
-        ("a 1 2\nb 3 4.1", "truncated"),
+        ("a 1 2\nb 3.25 4.1", "truncated"),
         ("a 1,5 2,5\n", "decimal points"),
         ("a,1,2\n", "line 1"),
         ("a 1 nan\n", "'a' holds NaN"),

@@ -7,8 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from dsmtools import Space, datasets, evaluate_pairs
-from dsmtools.evaluation.ratings import compare_pairs, covered_pairs, read_ratings
+from dsmtools import Space, compare_pairs, covered_pairs, datasets, evaluate_pairs, read_ratings
 
 PAIRS = [["cat", "mouse", 7.5], ["word", "similarity", 10], ["null", "nan", 9]]
 CLEAN = "cat\tmouse\t7.5\nword\tsimilarity\t10\nnull\tnan\t9\n"

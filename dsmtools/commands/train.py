@@ -23,8 +23,8 @@ MODELS: dict[str, tuple[str, dict[str, Any]]] = {
     "vsm": ("VSM", {}),
     "ppmi": ("PPMI", {**_WINDOW, "smoothing": 0.75}),
     "ppmisvd": ("PPMISVD", {**_WINDOW, "smoothing": 0.75, "eig": 0.5}),
-    "sgns": ("SGNS", {**_WINDOW, "neg": 5, "epochs": 15}),
-    "cbow": ("CBOW", {**_WINDOW, "neg": 5, "epochs": 15}),
+    "sgns": ("SGNS", {**_WINDOW, "neg": 5, "epochs": 10, "rate": 0.1}),
+    "cbow": ("CBOW", {**_WINDOW, "neg": 5, "epochs": 10, "rate": 0.1}),
     "beagle": ("BEAGLE", {}),
     "topics": ("TopicModel", {}),
 }

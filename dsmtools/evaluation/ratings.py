@@ -17,14 +17,7 @@ from dsmtools.evaluation.ratings_file import from_table, read_ratings
 from dsmtools.space import Space
 from dsmtools.text import normalise
 
-__all__ = [
-    "PairDifference",
-    "PairScore",
-    "compare_pairs",
-    "covered_pairs",
-    "evaluate_pairs",
-    "read_ratings",
-]
+__all__ = ["PairDifference", "PairScore", "compare_pairs", "covered_pairs", "evaluate_pairs"]
 
 Ratings: TypeAlias = str | os.PathLike[str] | pd.DataFrame | Iterable[Sequence[Any]]
 BUILT_IN = {"wordsim353": datasets.wordsim353, "simlex999": datasets.simlex999}

@@ -53,6 +53,15 @@ def read_ratings(
     -------
     DataFrame
         The columns word1, word2 and rating, with a row for each line, repeated pairs included.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     _ = Path(folder, "pets.csv").write_text("word1;word2;score\\ncat;mouse;7,5")
+    ...     read_ratings(Path(folder, "pets.csv"))
+      word1  word2  rating
+    0   cat  mouse     7.5
     """
     lines = [
         (f"line {number}", _SPACED_HEADINGS.sub(r"\1\2\3", line.strip("\n")))

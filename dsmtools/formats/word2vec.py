@@ -119,11 +119,6 @@ def _text(path: Path, format: str | None, limit: int | None) -> Entries:
         lines = chain([first], lines)
     found = 0
     for number, line in lines:
-        if not line.endswith("\n"):
-            raise ValueError(
-                f"{path} looks truncated: line {number} has no line end; "
-                "if that line is complete, add one"
-            )
         fields = _fields(line)
         # A few of GloVe's own words have spaces, so the numbers are counted from the right.
         parts, vector = fields[:-dim], _numbers(fields[-dim:])
@@ -132,10 +127,21 @@ def _text(path: Path, format: str | None, limit: int | None) -> Entries:
                 f"{path} is truncated or not a vector file: line {number} should hold a word and "
                 f"{dim:,} numbers, with spaces between and decimal points, not {line.strip()!r:.60}"
             )
+        if not line.endswith("\n"):
+            _check_ending(path, number, fields[-dim:])
         found += 1
         yield " ".join(parts), vector
     if count is not None:
         _check_count(path, count, found)
+
+
+def _check_ending(path: Path, number: int, values: list[str]) -> None:
+    """Refuse a last line with no line end if its last number is shorter than another."""
+    problem = f"{path} may be truncated: line {number} has no line end"
+    decimals = [len(value.partition(".")[2]) for value in values]
+    if decimals[-1] < max(decimals):
+        raise ValueError(f"{problem}; if that line is complete, add one")
+    warnings.warn(f"{problem}, though its last number looks complete", stacklevel=2)
 
 
 def _fields(line: str) -> list[str]:
