@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import linalg, sparse
-from scipy.sparse.linalg import LinearOperator, aslinearoperator, eigsh
+from scipy.sparse.linalg import LinearOperator, eigsh
 from threadpoolctl import ThreadpoolController
 
 from dsmtools import _checks, _progress
@@ -17,6 +17,8 @@ from dsmtools.stages.offset import OffsetMatrix
 
 # Relative to the largest singular value: a smaller value is null, and a smaller step is a tie.
 TOLERANCE = 1e-8
+# Stored cells from which single precision saves enough time to be worth a try.
+_SINGLE_FROM = 500_000
 
 
 class DimensionWarning(UserWarning):
@@ -104,7 +106,8 @@ def decompose(matrix: Any, k: int | None = None) -> Decomposition:
     """Return the SVD of a matrix, with signs and tied directions fixed by the data alone.
 
     A small matrix is decomposed in full by LAPACK. For a large one, ARPACK finds the first `k`
-    directions.
+    directions. From half a million stored cells it tries single precision first, which leaves
+    errors of about 1e-6, and starts again in double if that could change the result.
 
     Examples
     --------
@@ -122,10 +125,16 @@ def decompose(matrix: Any, k: int | None = None) -> Decomposition:
             raise ValueError("the matrix is all zeros: the corpus has no co-occurrences to reduce")
         rank = int((s > TOLERANCE * s[0]).sum())
         parts = Decomposition(u[:, :rank], s[:rank], v[:, :rank])
+        signs = np.ones(len(s))
         for start, stop in pairwise([0, *parts.gaps]):
             rotation = _standard_basis(u[:, start:stop])
-            u[:, start:stop] = u[:, start:stop] @ rotation
-            v[:, start:stop] = v[:, start:stop] @ rotation
+            if stop - start == 1:
+                signs[start] = rotation.item()
+            else:
+                u[:, start:stop] = u[:, start:stop] @ rotation
+                v[:, start:stop] = v[:, start:stop] @ rotation
+        u *= signs
+        v *= signs
     return parts
 
 
@@ -155,34 +164,76 @@ def _complete(matrix: Sparse | OffsetMatrix) -> tuple[Array, Array, Array]:
     return u, s, vt.T
 
 
-def _leading(matrix: Sparse | OffsetMatrix, k: int) -> tuple[Array, Array, Array]:
+def _leading(matrix: Sparse | OffsetMatrix, k: int) -> Decomposition:
     """Find the eigenvectors of the smaller Gram matrix, then the other side by one product."""
     _checks.fits_in_memory(
         f"an SVD with {k - 1:,} dimensions", 4 * k * sum(matrix.shape), "lower dim"
     )
     wide = matrix.shape[0] <= matrix.shape[1]
-    if isinstance(matrix, OffsetMatrix):
-        operator = matrix.operator() if wide else matrix.operator().T
-    elif matrix.nnz:
-        operator = aslinearoperator(matrix if wide else matrix.T)
-    else:
-        return np.empty(0), np.zeros(1), np.empty(0)
-    size, transposed = operator.shape[0], operator.T
+    whole: Any = matrix.operator() if isinstance(matrix, OffsetMatrix) else matrix
+    whole = whole if wide else whole.T
+    if not (whole.T @ generator(0).standard_normal(whole.shape[0])).any():
+        return Decomposition(np.empty(0), np.zeros(1), np.empty(0))
+    parts = None
+    if not isinstance(matrix, OffsetMatrix) and matrix.nnz >= _SINGLE_FROM:
+        # The time goes into moving numbers from memory, so single precision halves it.
+        parts = _both_sides(whole, _eigenvectors(whole.astype(np.float32), k)[1])
+    if parts is None or not _clear_of_noise(parts):
+        parts = _both_sides(whole, _with_all_copies(whole, k))
+    return parts if wide else Decomposition(parts.v, parts.s, parts.u)
+
+
+def _eigenvectors(matrix: Any, k: int, known: Array | None = None) -> tuple[Array, Array]:
+    """Return the `k` largest eigenvalues of ``matrix @ matrix.T`` outside the `known` vectors."""
+    size, transposed = matrix.shape[0], matrix.T
     with _progress.bar("SVD", None, unit=" steps") as bar:
 
         def gram(vector: Array) -> Array:
             bar.update()
-            return operator @ (transposed @ vector)
+            product = matrix @ (transposed @ vector)
+            return product if known is None else product - known @ (known.T @ product)
 
-        start = generator(0).standard_normal(size)
-        _, short = eigsh(LinearOperator((size, size), gram, dtype=float), k, v0=start, tol=1e-10)
-    long = transposed @ short
+        # Another start each time, or the copies of a tied value would all come out the same.
+        start = generator(0, 0 if known is None else known.shape[1]).standard_normal(size)
+        values, vectors = eigsh(
+            LinearOperator((size, size), gram, dtype=matrix.dtype),
+            k,
+            v0=start.astype(matrix.dtype),
+            ncv=min(size, k + k // 2 + 20),
+            tol=1e-5 if matrix.dtype == np.float32 else 1e-10,
+        )
+    order = np.argsort(-values, kind="stable")
+    return values[order], vectors[:, order].astype(float, copy=False)
+
+
+def _with_all_copies(matrix: Any, k: int) -> Array:
+    """ARPACK can miss copies of a tied value, so after any tie, search what it left."""
+    values, vectors = _eigenvectors(matrix, k)
+    step = TOLERANCE * values[0]
+    if (-np.diff(values[values > step]) < step).any():
+        while True:
+            value, vector = _eigenvectors(matrix, 1, vectors)
+            if value[0] < np.sort(values)[-k] + step:
+                break
+            values, vectors = np.append(values, value), np.hstack([vectors, vector])
+    return vectors[:, np.argsort(-values, kind="stable")[:k]]
+
+
+def _both_sides(matrix: Any, u: Array) -> Decomposition:
+    u /= np.linalg.norm(u, axis=0)
+    v = matrix.T @ u
     # Lengths, not roots of eigenvalues, so that a null direction comes out near 1e-16, not 1e-8.
-    s = np.sqrt(np.einsum("ij,ij->j", long, long))
-    order = np.argsort(-s, kind="stable")
-    long /= np.where(s > 0, s, 1)
-    short, s, long = short[:, order], s[order], long[:, order]
-    return (short, s, long) if wide else (long, s, short)
+    s = np.sqrt(np.einsum("ij,ij->j", v, v))
+    v /= np.where(s > 0, s, 1)
+    return Decomposition(u, np.minimum.accumulate(s), v)
+
+
+def _clear_of_noise(parts: Decomposition) -> bool:
+    """Tell whether single precision was enough: no weak direction, near tie or faint word."""
+    u, s, _ = parts
+    lengths = np.linalg.norm(u[:, :-1], axis=1)
+    faint = (lengths > TOLERANCE) & (lengths < 1e-4)
+    return bool(s[-1] > s[0] / 30 and (-np.diff(s) > 1e-6 * s[0]).all() and not faint.any())
 
 
 def _standard_basis(block: Array) -> Array:

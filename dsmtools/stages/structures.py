@@ -92,4 +92,12 @@ def _word_by_window(corpus: Corpus, window: Window) -> Sparse:
 
 
 def _tally(rows: Array, columns: Array, weight: float, shape: tuple[int, int]) -> Sparse:
-    return sparse.csr_array((np.full(len(rows), float(weight)), (rows, columns)), shape=shape)
+    """Count (row, column) pairs. Sorting them as single numbers is quicker than SciPy's way."""
+    kind = np.int32 if max(shape[0] * shape[1], len(rows)) < 2**31 else np.int64
+    cells, counts = np.unique(
+        rows.astype(kind) * shape[1] + columns.astype(kind), return_counts=True
+    )
+    starts = np.searchsorted(cells, np.arange(shape[0] + 1, dtype=kind) * shape[1])
+    index = np.int32 if len(cells) < 2**31 else np.int64
+    parts = counts * float(weight), (cells % shape[1]).astype(index), starts.astype(index)
+    return sparse.csr_array(parts, shape=shape)
