@@ -1,0 +1,46 @@
+"""How counting grows when the corpus is ten times as large."""
+
+import tracemalloc
+from itertools import chain
+from time import process_time
+from timeit import repeat
+from typing import Any
+
+import dsmtools as dsm
+from benchmarks.measure import in_fresh_process, show, target
+from benchmarks.text import MIN_COUNT, WINDOW
+
+FACTOR = 10
+COUNTERS = {
+    "word by word": dsm.CountModel(dsm.Window(WINDOW, ramped=True), "ww"),
+    "word by document": dsm.CountModel(dsm.Fixed("document"), "wd"),
+}
+
+
+def trial(copies: int) -> dict[str, Any]:
+    """Count the corpus followed by shuffled copies, which keep adding new pairs as text does."""
+    base = dsm.datasets.wordnet_glosses().prune(MIN_COUNT)
+    corpus = dsm.Corpus(chain(base, *map(base.shuffled, range(1, copies))))
+    rows = {}
+    for name, model in COUNTERS.items():
+        seconds = min(repeat(lambda m=model: m.fit(corpus), timer=process_time, repeat=3, number=1))
+        # Traced, since building the corpus may have set the process's peak already.
+        tracemalloc.start()
+        cells = model.fit(corpus).vectors.nnz
+        _, peak = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        sizes = {"Matrix": name, "Tokens": len(corpus.tokens), "Cells": cells}
+        rows[name] = {**sizes, "CPU s": seconds, "Allocated MB": peak / 1e6}
+    return rows
+
+
+def run() -> None:
+    """Print the costs at both sizes, then their ratios."""
+    small, large = (in_fresh_process(trial, copies) for copies in (1, FACTOR))
+    show("Counting, best of 3", (size[name] for name in COUNTERS for size in (small, large)))
+    growth = {
+        f"{name}: growth in {cost}": large[name][column] / small[name][column]
+        for name in COUNTERS
+        for cost, column in (("time", "CPU s"), ("memory", "Allocated MB"))
+    }
+    show("Targets", (target(n, x, f"{FACTOR} or less", x <= FACTOR) for n, x in growth.items()))
