@@ -1,0 +1,1 @@
+"""What ``dsmtools lab`` adds to the lab chapter: settings that suit a grammar, and a report."""
