@@ -51,7 +51,7 @@ def test_options_reach_the_model_and_the_file(run):
         "train text.txt --model sgns --dim 3 --window 1 --seed 7 -p ramped no -p neg 0 "
         "-p epochs 1 --keep-case --max-words 9 --with-contexts --out v.npz"
     )
-    assert "SGNS(dim=3, neg=0, window=Window(size=1), seed=7)" in out
+    assert "SGNS(dim=3, neg=0, window=Window(size=1), seed=7, rate=0.1)" in out
     space = Space.load("v.npz")
     assert (len(space), space.settings["representation"]) == (9, "w+c")
     assert space.settings["corpus"]["lower"] is False

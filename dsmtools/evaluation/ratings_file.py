@@ -34,7 +34,7 @@ class Row(NamedTuple):
 def read_ratings(
     path: str | os.PathLike[str], *, column: str | int | None = None, encoding: str = "utf-8"
 ) -> pd.DataFrame:
-    """Read a file with two words and a rating on each line.
+    r"""Read a file with two words and a rating on each line.
 
     Tabs, semicolons, commas, bars or spaces separate the cells. A header, title rows, blank rows,
     lines that start with #, decimal commas and further columns are allowed.
@@ -58,7 +58,7 @@ def read_ratings(
     --------
     >>> import tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
-    ...     _ = Path(folder, "pets.csv").write_text("word1;word2;score\\ncat;mouse;7,5")
+    ...     _ = Path(folder, "pets.csv").write_text("word1;word2;score\ncat;mouse;7,5")
     ...     read_ratings(Path(folder, "pets.csv"))
       word1  word2  rating
     0   cat  mouse     7.5
