@@ -1,10 +1,13 @@
 """How counting grows when the corpus is ten times as large."""
 
 import tracemalloc
+from collections.abc import Iterator
 from itertools import chain
 from time import process_time
 from timeit import repeat
 from typing import Any
+
+import numpy as np
 
 import dsmtools as dsm
 from benchmarks.measure import in_fresh_process, show, target
@@ -17,10 +20,19 @@ COUNTERS = {
 }
 
 
+def reworded(corpus: dsm.Corpus, seed: int) -> Iterator[list[str]]:
+    """Swap words of like frequency. Unlike a plain copy, this adds new pairs, as more text does."""
+    ranked = np.argsort(-corpus.counts, kind="stable")
+    draws = np.random.default_rng(seed).random(len(ranked))
+    swapped = ranked[np.argsort(np.arange(len(ranked)) // 10 + draws)]
+    names = {corpus.words[a]: corpus.words[b] for a, b in zip(ranked, swapped, strict=True)}
+    return ([names[word] for word in sentence] for sentence in corpus)
+
+
 def trial(copies: int) -> dict[str, Any]:
-    """Count the corpus followed by shuffled copies, which keep adding new pairs as text does."""
+    """Count the corpus followed by reworded copies of it."""
     base = dsm.datasets.wordnet_glosses().prune(MIN_COUNT)
-    corpus = dsm.Corpus(chain(base, *map(base.shuffled, range(1, copies))))
+    corpus = dsm.Corpus(chain(base, *(reworded(base, seed) for seed in range(1, copies))))
     rows = {}
     for name, model in COUNTERS.items():
         seconds = min(repeat(lambda m=model: m.fit(corpus), timer=process_time, repeat=3, number=1))

@@ -6,7 +6,7 @@ from scipy import sparse
 from dsmtools import _checks
 from dsmtools._types import Array, Sparse
 from dsmtools.corpus import Corpus
-from dsmtools.stages.regions import Region, Window
+from dsmtools.stages.regions import Fixed, Region, Window, room
 
 _SMALLER = "use a smaller region, or prune the corpus"
 # A sparse cell holds a value and an index, and building a matrix copies it about twice.
@@ -30,6 +30,8 @@ def word_by_document(corpus: Corpus, region: Region) -> Sparse:
     lengths = stops - starts
     _checks.fits_in_memory("counting these regions", lengths.sum(), _SMALLER, _BYTES_PER_CELL)
     columns = np.repeat(np.arange(len(starts), dtype=np.int32), lengths)
+    if isinstance(region, Fixed):  # Such regions cover the text once, in order.
+        return _tally(corpus.tokens, columns, 1, (len(corpus.words), len(starts)))
     positions = np.arange(len(columns)) + (stops - np.cumsum(lengths))[columns]
     return _tally(corpus.tokens[positions], columns, 1, (len(corpus.words), len(starts)))
 
@@ -52,8 +54,11 @@ def word_by_word(corpus: Corpus, region: Region) -> Sparse:
         cells = min(size**2, 2 * region.reach(corpus) * len(corpus.tokens))
         _checks.fits_in_memory("counting this window", cells, _SMALLER, _BYTES_PER_CELL)
         right = sparse.csr_array((size, size))
-        for first, distance in region.neighbours(corpus):
-            pairs = corpus.tokens[first], corpus.tokens[first + distance]
+        tokens, after = corpus.tokens, room(corpus.bounds(region.within))[1]
+        for distance in range(1, region.reach(corpus) + 1):
+            # A mask takes an eighth of the memory of a list of positions.
+            inside = after[:-distance] >= distance
+            pairs = tokens[:-distance][inside], tokens[distance:][inside]
             right = right + _tally(*pairs, region.weight(distance), (size, size))
         return directed(right, region.direction)
     counts = word_by_document(corpus, region)
@@ -94,10 +99,14 @@ def _word_by_window(corpus: Corpus, window: Window) -> Sparse:
 def _tally(rows: Array, columns: Array, weight: float, shape: tuple[int, int]) -> Sparse:
     """Count (row, column) pairs. Sorting them as single numbers is quicker than SciPy's way."""
     kind = np.int32 if max(shape[0] * shape[1], len(rows)) < 2**31 else np.int64
-    cells, counts = np.unique(
-        rows.astype(kind) * shape[1] + columns.astype(kind), return_counts=True
-    )
+    keys = np.multiply(rows, shape[1], dtype=kind)
+    keys += columns
+    cells, counts = np.unique(keys, return_counts=True)
     starts = np.searchsorted(cells, np.arange(shape[0] + 1, dtype=kind) * shape[1])
     index = np.int32 if len(cells) < 2**31 else np.int64
-    parts = counts * float(weight), (cells % shape[1]).astype(index), starts.astype(index)
+    parts = (
+        counts * float(weight),
+        (cells % shape[1]).astype(index, copy=False),
+        starts.astype(index),
+    )
     return sparse.csr_array(parts, shape=shape)
