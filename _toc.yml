@@ -38,6 +38,13 @@ parts:
       - file: docs/text
       - file: docs/vectors
       - file: docs/api
+        sections:
+          - file: docs/api/languages
+          - file: docs/api/stages
+          - file: docs/api/models
+          - file: docs/api/scores
+          - file: docs/api/experiments
+          - file: docs/api/figures
       - file: docs/performance
       - file: docs/contributing
       - file: chapters/bibliography
