@@ -123,3 +123,8 @@ def test_undefined_correlations_follow_the_convention_or_are_skipped():
 def test_a_bad_design_is_refused(arguments, message):
     with pytest.raises(ValueError, match=message):
         dsm.PairDesign(*arguments)
+
+
+def test_a_word_may_be_listed_twice_in_a_group():
+    task = dsm.Task.from_groups("verbs", [["see", "chase", "see"], ["cat"]])
+    assert repr(task) == "<Task verbs: 1 related and 2 unrelated pairs>"

@@ -58,7 +58,7 @@ class Task:
         listed = list(groups)
         if any(isinstance(group, str) for group in listed):
             raise ValueError("groups must be lists of words")
-        members = [list(group) for group in listed]
+        members = [list(dict.fromkeys(group)) for group in listed]
         words = list(dict.fromkeys(word for group in members for word in group))
         related = pd.DataFrame(False, words, words)
         for group in members:
