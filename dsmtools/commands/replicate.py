@@ -1,4 +1,4 @@
-"""``dsmtools replicate``: recompute both papers' tables."""
+"""``dsmtools replicate``: recompute both papers' tables, or test their claims."""
 
 import argparse
 import sys
@@ -11,16 +11,26 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _WIDTH = 79
+_LEGEND = (
+    "Claims of Rubin et al. (2014) start with ru-, and those of Asr & Jones (2017) with aj-. A low "
+    "score is below 1/3 and a high one above 2/3. Scores within 0.05 are about the same. Brackets "
+    "hold 95% intervals. Unless called textbook, SGNS is as published, with word2vecf's accidents."
+)
 
 
 def register(subparsers: Subparsers) -> None:
     """Add the command."""
     parser = subparsers.add_parser(
         "replicate",
-        help="recompute both papers' tables",
+        help="recompute both papers' tables, or test their claims",
         description="Print Table 2 of Asr & Jones (2017) and Table 3 of Rubin et al. (2014), "
         "recomputed, beside the published figures.",
         epilog="example: dsmtools replicate --csv > tables.csv",
+    )
+    parser.add_argument(
+        "--claims",
+        action="store_true",
+        help="print a verdict on each claim, in place of the tables",
     )
     parser.add_argument("--csv", action="store_true", help="print CSV and nothing else")
     parser.add_argument("--seed", type=int, default=0, help="of the corpora (default: 0)")
@@ -32,11 +42,18 @@ def register(subparsers: Subparsers) -> None:
 
 
 def handle(args: argparse.Namespace) -> None:
-    """Print the tables."""
+    """Print the tables or the claims."""
     import pandas as pd
 
     from dsmtools import replication
 
+    if args.claims:
+        claims = replication.claims(args.seed, args.repeats, args.jobs)
+        if args.csv:
+            _print_csv(claims)
+        else:
+            print(_claims(claims))
+        return
     table2 = replication.table2(args.repeats, seed=args.seed, jobs=args.jobs)
     table3 = replication.table3().assign(sd=0.0)  # Nothing in it is sampled.
     if args.csv:
@@ -94,3 +111,20 @@ def _table3(cells: "pd.DataFrame") -> str:
         "unequal values, which gives the same result on any machine."
     )
     return "\n".join([*map(str.rstrip, lines), "", textwrap.fill(note, _WIDTH)])
+
+
+def _claims(claims: "pd.DataFrame") -> str:
+    from dsmtools.replication.verdicts import VERDICTS
+
+    entries = [textwrap.fill(_LEGEND, _WIDTH)]
+    for row in claims.to_dict("records"):
+        lines = [f"{row['id']}: {row['verdict']} (section {row['section']})"]
+        for name in ("claim", "criterion", "evidence", "chapter"):
+            label = f"  {name.capitalize():11}"
+            indent = " " * len(label)
+            lines += textwrap.wrap(
+                row[name], _WIDTH, initial_indent=label, subsequent_indent=indent
+            )
+        entries.append("\n".join(lines))
+    counts = (f"{name} {(claims['verdict'] == name).sum()}" for name in VERDICTS)
+    return "\n\n".join([*entries, f"Of {len(claims)} claims: {', '.join(counts)}."])

@@ -1,7 +1,8 @@
 """Each paper's protocol, its published figures and its claims."""
 
-from dsmtools.replication import asr_jones, rubin
+from dsmtools.replication import asr_jones, rubin, verdicts
 from dsmtools.replication.asr_jones import table2
+from dsmtools.replication.report import claims
 from dsmtools.replication.rubin import table3
 
-__all__ = ["asr_jones", "rubin", "table2", "table3"]
+__all__ = ["asr_jones", "claims", "rubin", "table2", "table3", "verdicts"]

@@ -79,7 +79,7 @@ def table2(
 
     Examples
     --------
-    >>> table2(repeats=1, corpora=1).loc[0, ["cell", "paper"]].tolist()
+    >>> table2(repeats=1, corpora=1)[["cell", "paper"]].to_numpy()[0].tolist()
     ['table2/1000/svd/paradigmatic', 0.828]
     """
     _checks.whole("repeats", repeats)
@@ -96,7 +96,12 @@ def table2(
         representations=["w"],
         measures=["gap"],
     )
-    table["repeat"] = table["corpus"] // corpora
+    return _cells(table, corpora)
+
+
+def _cells(table: pd.DataFrame, corpora: int) -> pd.DataFrame:
+    """Turn a sweep of word vectors into the cells of Table 2."""
+    table = table.assign(repeat=table["corpus"] // corpora)
     keys = ["size", "model", "task"]
     ours = summarise(best(table, by=[*keys, "repeat"]), by=keys, unit="repeat")
     cells = pd.DataFrame([(*key, x) for key, x in TABLE_2.items()], columns=[*keys, "paper"])

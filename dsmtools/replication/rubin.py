@@ -33,6 +33,7 @@ def scores(
     metric: str = "cosine",
     undefined: str = "paper",
     tie_seed: int | None = None,
+    weighting: str | None = None,
 ) -> pd.DataFrame:
     """Score raw counts, and the first columns of U, for both structures on every design.
 
@@ -45,6 +46,8 @@ def scores(
     tie_seed : int, optional
         By default an SVD is cut only between unequal singular values. With a seed it is cut at
         every dimensionality, through ties in a random basis.
+    weighting : str, optional
+        As for `CountModel`. The published table comes out without one.
 
     Returns
     -------
@@ -62,12 +65,14 @@ def scores(
     for number, design in enumerate(PairDesign.rubin() if designs is None else designs, start=1):
         corpus = design.corpus()
         for structure in ("WW", "WD"):
-            raw = CountModel(Fixed("document"), structure).fit(corpus)
+            raw = CountModel(Fixed("document"), structure, weighting).fit(corpus)
             parts = decompose(raw.vectors)
             cuts = parts.gaps if tie_seed is None else range(1, len(parts.s) + 1)
             dims = [dim for dim in cuts if dim >= 2]
             reductions = [SVD(dim, eig=0, tie_seed=tie_seed) for dim in dims]
-            models = [CountModel(Fixed("document"), structure, None, svd) for svd in reductions]
+            models = [
+                CountModel(Fixed("document"), structure, weighting, svd) for svd in reductions
+            ]
             for dim, space in zip([None, *dims], [raw, *fit_all(models, corpus)], strict=True):
                 for task, score in SCORES.items():
                     value = score(space, design, metric, undefined)
@@ -90,10 +95,14 @@ def table3(
 
     Examples
     --------
-    >>> table3().loc[1, ["cell", "paper"]].tolist()
+    >>> table3()[["cell", "paper"]].to_numpy()[1].tolist()
     ['table3/raw/wd/associativity', 1.0]
     """
-    table = scores(None, metric, undefined, tie_seed)
+    return _cells(scores(None, metric, undefined, tie_seed))
+
+
+def _cells(table: pd.DataFrame) -> pd.DataFrame:
+    """Turn the result of `scores` into the cells of Table 3."""
     ours = table.groupby([*_KEYS, "design"])["value"].max().groupby(_KEYS).mean()
     cells = pd.DataFrame([(*key, x) for key, x in TABLE_3.items()], columns=[*_KEYS, "paper"])
     cells.insert(0, "cell", ["/".join(["table3", *key]).lower() for key in TABLE_3])

@@ -1,0 +1,78 @@
+"""Every testable claim of the two papers, with a computed verdict."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+
+from dsmtools import _checks, _progress
+from dsmtools.replication._claims import (
+    aj_clusters,
+    aj_contexts,
+    aj_language,
+    aj_spectrum,
+    aj_vanilla,
+    ru_dimensions,
+    ru_discussion,
+    ru_methods,
+    ru_table,
+)
+from dsmtools.replication._claims.claim import Claim
+from dsmtools.replication._claims.runs import Runs
+from dsmtools.replication.verdicts import verdict
+
+_TOPICS = (
+    *(ru_methods, ru_table, ru_dimensions, ru_discussion),
+    *(aj_language, aj_vanilla, aj_contexts, aj_spectrum, aj_clusters),
+)
+_CLAIMS = {x.id: x for topic in _TOPICS for x in vars(topic).values() if isinstance(x, Claim)}
+_COLUMNS = ["id", "claim", "section", "criterion", "evidence", "verdict", "chapter"]
+
+
+def claims(
+    seed: int = 0, repeats: int = 10, jobs: int | None = None, *, ids: Iterable[str] | None = None
+) -> pd.DataFrame:
+    """Test the claims of Rubin et al. (2014) and Asr & Jones (2017).
+
+    Asr and Jones's claims are judged under their own protocol: SGNS as published, the tasks of
+    `asr_jones.tasks`, and the best setting for each task. `verdicts` has the rules.
+
+    Parameters
+    ----------
+    seed : int
+        Fixes the corpora.
+    repeats : int
+        Runs of the five-corpus procedure of Table 2, at least 2. Those corpora serve every claim
+        about scores at 1K and 10K sentences. Each other experiment has `repeats` corpora.
+    jobs : int, optional
+        As for `sweep`.
+    ids : list of str, optional
+        Test only these claims, and run only the experiments that they need.
+
+    Returns
+    -------
+    DataFrame
+        For each claim: its ``id``, which starts with "ru-" or "aj-" for the paper; the ``claim``
+        in our words; its ``section`` in the paper; the ``criterion``; the ``evidence``, with 95%
+        intervals in brackets; the ``verdict``; and the ``chapter`` of the book that shows it.
+
+    Examples
+    --------
+    >>> claims(ids=["aj-window", "aj-examples"]).verdict.tolist()
+    ['holds', 'fails']
+    """
+    _checks.whole("seed", seed, minimum=0)
+    _checks.whole("repeats", repeats, minimum=2)
+    if jobs is not None and jobs != -1:
+        _checks.whole("jobs", jobs)
+    names = list(_CLAIMS if ids is None else [ids] if isinstance(ids, str) else ids)
+    for name in names:
+        if name not in _CLAIMS:
+            raise ValueError(f"there is no claim {name!r}{_checks.suggestion(name, _CLAIMS)}")
+    runs, rows = Runs(seed, repeats, jobs), []
+    with _progress.bar("claims", len(names), " claims") as bar:
+        for claim in map(_CLAIMS.__getitem__, names):
+            tests, evidence = claim.test(runs)
+            stated = claim.id, claim.text, claim.section, claim.criterion
+            rows.append((*stated, evidence, verdict(tests), claim.chapter))
+            bar.update()
+    return pd.DataFrame(rows, columns=_COLUMNS)
