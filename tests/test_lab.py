@@ -1,0 +1,201 @@
+"""`dsmtools lab`: its settings, its refusals and its report."""
+
+import re
+import shlex
+from html import unescape
+from html.parser import HTMLParser
+from pathlib import Path
+
+import nbformat
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import dsmtools as dsm
+from dsmtools import _parameters, runner
+from dsmtools.cli import main
+from dsmtools.commands.lab import OPTIONS
+from dsmtools.lab import report, run, settings
+
+TINY = 'frames = ["PET EAT"]\n[categories]\nPET = ["cat", "dog"]\nEAT = ["eats"]\n'
+AWKWARD = ["<script>", "$x$", "=1+1", "кошка", "猫", "{{7*7}}"]
+# The awkward words are ambiguous, so that the design check has to name each.
+GRAMMAR = f"""
+frames = ["<b> V", "N V", "V FOOD"]
+held_out = [["pet", "eat"]]
+[categories]
+"<b>" = {AWKWARD}
+N = {[*AWKWARD, "pet"]}
+V = ["eat", "see"]
+FOOD = ["hay", "oats"]  # </pre><img src=x>
+"""
+NAME = "my <i> $g$.toml"
+
+
+def chapter():
+    return _parameters.read_notebook(runner.find_chapter("lab"))
+
+
+@pytest.fixture(scope="module")
+def out(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("lab")
+    (folder / NAME).write_text(GRAMMAR, encoding="utf-8")
+    options = "--sizes 200,50 --corpora 4 --dims 2,3 --eigs 1 --negs 1 --seed 7 --jobs 2"
+    options += " --window 1 --epochs 2 --also ppmi,HAL,coals,Lsa"
+    places = [folder / NAME, "--out", folder / "out", "--cache", folder / "cache"]
+    assert main(["lab", *map(str, places), *options.split()]) == 0
+    return folder / "out"
+
+
+@pytest.fixture(scope="module")
+def page(out):
+    return (out / "report.html").read_text(encoding="utf-8")
+
+
+def preformatted(page, name):
+    return unescape(re.search(rf'<pre id="{name}">\n?(.*?)</pre>', page, re.S)[1])
+
+
+def test_leaves_a_report_a_notebook_and_tables(out):
+    tables = "comparison design differences frequencies infinite_data scores summary"
+    expected = {"report.html", "lab.ipynb", *(f"{name}.csv" for name in tables.split())}
+    assert {path.name for path in out.glob("[!.]*")} == expected
+    assert any(out.with_name("cache").iterdir())
+
+
+def test_the_scores_are_those_of_a_sweep_with_the_options(out):
+    scores = pd.read_csv(out / "scores.csv")
+    assert set(scores.model) == {"PPMI+SVD", "SGNS", *settings.ALSO}
+    grammar = dsm.Grammar.read(out.with_name(NAME))
+    models = dsm.grid(dsm.SGNS(window=1, epochs=2, seed=7), dim=[2, 3])
+    direct = dsm.sweep(grammar, models, [50, 200], 4, seed=7, shuffled=True)
+    assert scores[scores.model == "SGNS"].value.tolist() == pytest.approx(direct.value.tolist())
+
+
+def test_the_report_scores_on_corpora_that_did_not_choose(out, page):
+    rows = pd.read_csv(out / "scores.csv").query(
+        "model == 'SGNS' and task == 'syntagmatic' and measure == 'gap' and size == 200"
+    )
+    values = rows[~rows.shuffled].pivot(
+        index=["setting", "representation"], columns="corpus", values="value"
+    )
+    expected = values.loc[values[[0, 1]].mean(axis=1).idxmax(), [2, 3]].mean()
+    shown = re.search(r"<h3>Syntagmatic.*?<th>SGNS</th>\s*<td>(\S+)", page, re.S)[1]
+    assert float(shown.replace("−", "-")) == pytest.approx(expected, abs=0.005)
+
+
+def test_the_report_is_self_contained_and_has_none_of_the_users_markup(page):
+    tags = []
+    parser = HTMLParser()
+    parser.handle_starttag = lambda tag, attributes: tags.append((tag, dict(attributes)))
+    parser.feed(page)
+    addresses = [value for _, own in tags for key, value in own.items() if key in ("src", "href")]
+    assert all(address.startswith("data:") for address in addresses)
+    assert [bool(own["alt"]) for tag, own in tags if tag == "img"] == [True, True]
+    assert "script" not in dict(tags)
+    assert "<i> $g$" not in page
+
+
+def test_words_stay_text(out, page):
+    design = unescape(page.partition("Design check")[2].partition("</table>")[0])
+    assert all(f"{word} (<b>, N)" in design for word in AWKWARD)
+    words = pd.read_csv(out / "frequencies.csv").word
+    assert set(words) >= {"'=1+1", "<script>", "$x$", "猫"}
+
+
+def test_the_report_holds_what_is_needed_to_repeat_it(page):
+    assert preformatted(page, "grammar") == GRAMMAR
+    _, command, name, *flags = shlex.split(preformatted(page, "command"))
+    assert (command, name) == ("lab", NAME)
+    texts = dict(flag.removeprefix("--").split("=") for flag in flags)
+    assert set(texts) == set(OPTIONS) - {"jobs"}
+    again = settings.choose(dsm.Grammar.elman(), texts, _parameters.defaults(chapter()))
+    assert (again["sizes"], again["seed"], again["eigs"]) == ([50, 200], 7, [1])
+    assert f"pandas&nbsp;{pd.__version__}" in page
+
+
+def test_nothing_of_the_teaching_is_left(out, page):
+    cells = nbformat.read(out / "lab.ipynb", as_version=4).cells
+    prose = " ".join(cell.source for cell in cells if cell.cell_type == "markdown")
+    text = re.sub(r"base64,[^\"]*", "", page) + prose
+    assert not re.search(r"farm|goat|[Ee]xercise|Random indexing|\{\w+\}`|:::", text)
+    assert not any("chapter.check" in cell.source for cell in cells)
+
+
+def test_the_smallest_grammar_runs_with_the_defaults(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    Path("tiny.toml").write_text(TINY)
+    assert main(["lab", "tiny.toml"]) == 0
+    page = Path(capsys.readouterr().out.splitlines()[-1])
+    assert page == Path("runs/tiny/report.html")
+    text = page.read_text(encoding="utf-8")
+    assert "generalisation was not tested" in text
+    assert not re.search(r">\s*(nan|–)|± (nan|–)", text)
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "message"),
+    [
+        (None, "", "g.toml: No such file"),
+        ("frames = [", "", "g.toml: not valid TOML"),
+        (TINY.replace("PET EAT", "PET EET"), "", "undefined category 'EET'"),
+        (TINY.replace(', "dog"', ""), "", "g.toml: the paradigmatic task has no positive pairs"),
+        (TINY.replace("PET EAT", "PET EAT PET"), "", "syntagmatic task has no negative pairs"),
+        (TINY.replace('"eats"', str([*map(str, range(1999))])[1:-1]), "", "at most 2,000 words"),
+        (TINY, "--corpora 3", "--corpora must be at least 4"),
+        (TINY, "--sizes 1,000", "no thousands separator"),
+        (TINY, "--sizes 1e9", "--sizes must be at most"),
+        (TINY, "--dims ,", "--dims needs one or more numbers"),
+        (TINY, "--dims 2.5", "not a whole number"),
+        (TINY, "--seed -1", "--seed must be a whole number"),
+        (TINY, "--jobs 0", "--jobs must be a whole number"),
+        (TINY, "--also glove", "must be one of 'PPMI'"),
+        (TINY, "--cache g.toml", "--cache must be a folder"),
+    ],
+    ids=lambda value: str(value)[-30:],
+)
+def test_bad_input_gets_one_line_before_a_kernel_starts(
+    tmp_path, monkeypatch, capsys, text, options, message
+):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(runner, "run_chapter", lambda *_, **__: pytest.fail("a kernel started"))
+    if text:
+        Path("g.toml").write_text(text)
+    assert main(["lab", "g.toml", *options.split()]) == 1
+    (line,) = capsys.readouterr().err.splitlines()
+    assert message in line
+
+
+def test_the_example_is_a_sound_grammar_with_held_out_pairs(tmp_path, capsys):
+    assert main(["lab", "--example"]) == 0
+    (tmp_path / "mine.toml").write_text(capsys.readouterr().out)
+    grammar = dsm.Grammar.read(tmp_path / "mine.toml")
+    design = dsm.check_design(grammar)
+    assert grammar.held_out
+    assert design.both == design.unused == design.indistinguishable == []
+
+
+def test_the_options_are_the_chapters_parameters():
+    defaults = _parameters.defaults(run.analysis(chapter()))
+    assert set(defaults) == {*OPTIONS, "grammar_file", "cache"}
+    for name, (_, text) in OPTIONS.items():
+        if stated := re.search(r"default: ([\d.,]+)\)", text):
+            assert _parameters.parse({name: stated[1]}, defaults)[name] == defaults[name]
+
+
+@given(st.integers(3, 80), st.integers(1, 25), st.integers(2, 12))
+def test_the_suited_settings_are_valid_for_any_grammar(categories, words, length):
+    grammar = dsm.Grammar.random(categories, words, categories, lengths=[min(length, categories)])
+    suited = settings.suited_to(grammar)
+    assert suited["sizes"] == sorted(set(suited["sizes"]))
+    assert 10 <= suited["sizes"][0] < suited["sizes"][-1] <= settings.MAX_SIZE
+    assert 2 <= suited["dims"][0] <= suited["dims"][-1] <= min(len(grammar.words), 100)
+
+
+@given(st.floats(-1, 1), st.floats(0, 1))
+def test_swapping_the_models_swaps_the_verdict(mean, margin):
+    means = pd.Series([mean, -mean])
+    table = pd.DataFrame({"low": means - margin, "high": means + margin})
+    verdicts = set(report.with_verdicts(table).verdict)
+    assert verdicts in ({"ahead", "behind"}, {"level"}, {"unclear"})
