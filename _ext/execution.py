@@ -3,24 +3,33 @@
 ``jupyter-book build`` has an option for neither.
 """
 
+from collections.abc import Sequence
+
 import sphinx.builders
 from nbclient import NotebookClient
 from sphinx.application import Sphinx
 
 from dsmtools._kernel import ThisPython
 
+# These share nothing between pages while reading, but do not declare it.
+SAFE = {"sphinx-mathjax-offline", "sphinx_jupyterbook_latex", "sphinx_multitoc_numbering"}
 
-def use_two_processes(app: Sphinx) -> None:
+
+def one_page_each(pages: Sequence[str], processes: int) -> list[list[str]]:
+    """Deal out single pages. Sphinx's alphabetical batches would give one process most chapters."""
+    return [[page] for page in pages]
+
+
+def use_two_processes(app: Sphinx, env: object, pages: list[str]) -> None:
     """Read pages in parallel wherever Sphinx can, which is everywhere but on Windows."""
-    # This extension only copies files, but does not declare itself safe.
-    app.extensions["sphinx-mathjax-offline"].parallel_read_safe = True
+    for name in app.extensions.keys() & SAFE:
+        app.extensions[name].parallel_read_safe = True
     app.parallel = 2
-    # Sphinx deals pages out in alphabetical batches, which would give one process every chapter.
-    sphinx.builders.make_chunks = lambda pages, _: [[page] for page in pages]  # type: ignore[attr-defined]
+    sphinx.builders.make_chunks = one_page_each  # type: ignore[attr-defined, assignment]
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
     """Register the extension."""
     NotebookClient.kernel_manager_class = ThisPython  # type: ignore[assignment]
-    app.connect("builder-inited", use_two_processes)
+    app.connect("env-before-read-docs", use_two_processes)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

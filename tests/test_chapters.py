@@ -60,6 +60,11 @@ def test_every_cell_has_been_run_in_order(notebook):
     assert counts == list(range(1, len(counts) + 1)), "run `make refresh`"
 
 
+def test_no_cell_hides_its_result_with_a_semicolon(notebook):
+    for cell in code_cells(notebook):
+        assert not cell.source.rstrip().endswith(";"), "nbval would see it: use `plt.show()`"
+
+
 def test_no_cell_shows_an_error_or_a_warning(notebook):
     for cell in code_cells(notebook):
         for output in cell.outputs:

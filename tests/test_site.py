@@ -18,6 +18,12 @@ ACTIONS = {
     "GITHUB_REPOSITORY": "OWNER/BOOK",
     "GITHUB_REF_NAME": "main",
 }
+CONTENTS = """
+format: jb-book
+root: sound
+options: {numbered: true}
+chapters: [file: raises, file: a, file: b, file: c, file: d]
+"""
 CHART = """
 import altair as alt, dsmtools as dsm
 dsm.Chapter(at_defaults=True).quote("gap", 1 / 3)
@@ -32,7 +38,9 @@ def built(tmp_path_factory):
     shutil.copytree(ROOT / "_ext", book / "_ext")
     (book / "chapters").mkdir()
     (book / "chapters/references.bib").touch()
-    (book / "_toc.yml").write_text("format: jb-book\nroot: sound\nchapters:\n- file: raises\n")
+    for name in "abcd":  # Sphinx reads fewer than six pages in one process
+        (book / f"{name}.md").write_text(f"# {name}")
+    (book / "_toc.yml").write_text(CONTENTS)
     write_notebook(book / "sound.ipynb", "seed = 0", CHART, text="# A\nIt is {glue:text}`gap`.")
     write_notebook(book / "raises.ipynb", "seed = 0", "1 / seed")
     build = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()", "build"]
@@ -50,7 +58,12 @@ def test_a_raising_cell_fails_the_build(built):
     result, _ = built
     assert result.returncode != 0
     assert "ZeroDivisionError" in result.stderr
-    assert "sound.ipynb" not in result.stderr
+
+
+def test_nothing_else_causes_a_warning(built):
+    result, _ = built
+    warnings = [line for line in result.stderr.splitlines() if "WARNING" in line]
+    assert [line for line in warnings if "raises.ipynb" not in line] == []
 
 
 def test_a_page_quotes_numbers_and_holds_its_chart(built):
