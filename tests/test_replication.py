@@ -123,6 +123,12 @@ def test_a_claim_does_not_depend_on_the_others(claims):
     assert alone.to_numpy().tolist() == claims.loc[ids].to_numpy().tolist()
 
 
+def test_the_claim_about_table_2_judges_table_2(claims):
+    table = asr_jones.table2(repeats=2, seed=1)
+    off = (table.ours - table.paper).abs().groupby(table.model).max()
+    assert f"{off['SVD']:.3f} for PPMI+SVD and {off['SGNS']:.3f}" in claims.evidence["aj-table2"]
+
+
 def test_the_seed_changes_the_evidence(claims):
     other = replication.claims(seed=2, repeats=2, ids="aj-closer")
     assert other.evidence[0] != claims.evidence["aj-closer"]

@@ -3,10 +3,9 @@
 from itertools import combinations
 
 import numpy as np
-import pandas as pd
 
 from dsmtools.replication._claims.claim import Finding, claim, listed, two
-from dsmtools.replication._claims.runs import COUNT, PUBLISHED, TABLE_SIZES, Runs
+from dsmtools.replication._claims.runs import Runs
 from dsmtools.replication.verdicts import HIGH, Estimate
 
 # Published: the example of each frame in Table 1, with "brake" read as "break".
@@ -85,7 +84,7 @@ def _substitutable(runs: Runs) -> Finding:
     "(b) more than two thirds are between 0 and 1.",
 )
 def _bounds(runs: Runs) -> Finding:
-    table = pd.concat(runs.grid(m, size) for m in (COUNT, PUBLISHED) for size in TABLE_SIZES)
+    table = runs.gaps()
     gaps = table["value"]
     share = Estimate.of(gaps.between(0, 1).groupby(table["corpus"]).mean())
     return [bool(gaps.between(-2, 2).all()), share.above(HIGH)], (

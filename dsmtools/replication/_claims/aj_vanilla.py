@@ -47,7 +47,7 @@ def _cost(runs: Runs, model: str, size: int, task: str, keep: Callable[..., Any]
     "deviations, plus 0.01, of our mean.",
 )
 def _table2(runs: Runs) -> Finding:
-    table = pd.concat(runs.grid(model, size) for model in _MODELS for size in TABLE_SIZES)
+    table = runs.gaps()
     table = table[table["representation"] == "w"].replace({"model": {PUBLISHED: "SGNS"}})
     cells = asr_jones._cells(table, CORPORA)
     off = (cells["ours"] - cells["paper"]).abs()

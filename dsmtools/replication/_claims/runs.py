@@ -55,6 +55,11 @@ class Runs:
             self._sweeps[model, size] = self.sweep(settings, size, corpora, measures)
         return self._sweeps[model, size]
 
+    def gaps(self) -> pd.DataFrame:
+        """Return every gap of the paper's two models, at the two sizes of Table 2."""
+        table = pd.concat(self.grid(m, size) for m in (COUNT, PUBLISHED) for size in TABLE_SIZES)
+        return table[table["measure"] == "gap"]
+
     def scores(self, model: str, size: int, task: str, measure: str = "gap") -> pd.DataFrame:
         """Return a row for each corpus, and a column for each representation and setting."""
         table = self.grid(model, size)
