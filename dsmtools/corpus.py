@@ -17,6 +17,8 @@ from dsmtools.text import read_documents, warn_if_unsegmented
 
 UNITS = ("sentence", "paragraph", "document")
 Sentence: TypeAlias = Iterable[str] | str
+_CHECK_EVERY = 100_000  # tokens
+_BYTES_PER_TOKEN = 24  # at the peak, while a corpus is pruned
 
 
 class Corpus:
@@ -119,6 +121,7 @@ class Corpus:
         ids: dict[str, int] = defaultdict(count().__next__)
         tokens = array("i")
         ends = {unit: array("q", [0]) for unit in UNITS}
+        checked = 0
         for document in documents:
             for paragraph in _listed(document, "paragraphs"):
                 for sentence in _listed(paragraph, "sentences"):
@@ -131,6 +134,9 @@ class Corpus:
                         ) from None
                     ends["sentence"].append(len(tokens))
                 ends["paragraph"].append(len(tokens))
+                if len(tokens) > checked + _CHECK_EVERY:
+                    checked = len(tokens)
+                    _checks.fits_in_memory(name, checked, "read a part of it", _BYTES_PER_TOKEN)
             ends["document"].append(len(tokens))
         if not tokens:
             raise ValueError(f"{name} is empty: it has no words")
