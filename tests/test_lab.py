@@ -70,6 +70,7 @@ def test_the_scores_are_those_of_a_sweep_with_the_options(out):
     grammar = dsm.Grammar.read(out.with_name(NAME))
     models = dsm.grid(dsm.SGNS(window=1, epochs=2, seed=7), dim=[2, 3])
     direct = dsm.sweep(grammar, models, [50, 200], 4, seed=7, shuffled=True)
+    direct = direct.query("size == 200 or not shuffled").sort_values("size", kind="stable")
     assert scores[scores.model == "SGNS"].value.tolist() == pytest.approx(direct.value.tolist())
 
 
