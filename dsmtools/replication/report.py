@@ -20,9 +20,10 @@ from dsmtools.replication._claims.claim import Claim
 from dsmtools.replication._claims.runs import Runs
 from dsmtools.replication.verdicts import verdict
 
+# Each paper's results come before the details of its methods.
 _TOPICS = (
-    *(ru_methods, ru_table, ru_dimensions, ru_discussion),
-    *(aj_language, aj_vanilla, aj_contexts, aj_spectrum, aj_clusters),
+    *(ru_table, ru_dimensions, ru_discussion, ru_methods),
+    *(aj_vanilla, aj_contexts, aj_spectrum, aj_clusters, aj_language),
 )
 _CLAIMS = {x.id: x for topic in _TOPICS for x in vars(topic).values() if isinstance(x, Claim)}
 _COLUMNS = ["id", "claim", "section", "criterion", "evidence", "verdict", "chapter"]

@@ -22,9 +22,7 @@ _SUCCESSES = (
 
 def _perfect(scores: pd.Series) -> Finding:
     perfect = scores > 1 - ROUNDING / 2
-    return [bool(perfect.all())], (
-        f"It does in {perfect.sum()} of {len(scores)} designs; the lowest is {two(scores.min())}."
-    )
+    return [bool(perfect.all())], (f"It does in {perfect.sum()} of {len(scores)} designs.")
 
 
 @claim(
@@ -44,8 +42,8 @@ def _table3(runs: Runs) -> Finding:
     )
     tied = cells.loc[~near, "cell"].isin(rubin.ILL_DEFINED).sum()
     return near.tolist(), (
-        f"{near.sum()} of {len(near)} cells are. The others are {listed(others)}. {tied} of these "
-        "are not well defined, as they depend on cuts through tied singular values."
+        f"{near.sum()} of {len(near)} cells are. The others are {listed(others)}. Of these, "
+        f"{tied} are not well defined, as they depend on cuts through tied singular values."
     )
 
 
