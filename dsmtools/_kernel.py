@@ -14,7 +14,8 @@ class ThisPython(AsyncKernelManager):
 
     async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
         """Start without progress bars, which would stay in the executed notebook."""
-        await super().start_kernel(**options, env=os.environ | {"DSMTOOLS_PROGRESS": "0"})
+        env = options.pop("env", os.environ) | {"DSMTOOLS_PROGRESS": "0"}
+        await super().start_kernel(**options, env=env)
 
     @default("kernel_spec_manager")
     def _only_the_native_kernel(self) -> KernelSpecManager:

@@ -1,0 +1,91 @@
+"""Make students' copies of a solution notebook, with nbgrader."""
+
+import copy
+import secrets
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+
+import nbformat
+from nbgrader import preprocessors
+
+from dsmtools import _progress
+from dsmtools._parameters import read_notebook
+from dsmtools.teaching import mystery
+from dsmtools.teaching.course import Course, Key, create, find_assignment
+from dsmtools.teaching.roster import fold
+
+ANSWER_TAG = "mystery-answer"  # marks the cell, and so the assignment, that needs a language
+MIN_SECRET = 16
+
+
+def hand_out(
+    assignment: str, students: Sequence[str], folder: Path, secret_file: Path | None = None
+) -> Course:
+    """Give a copy to each student who has none. No existing file is changed."""
+    course = Course(folder, assignment)
+    solution = read_notebook(find_assignment(assignment))
+    if course.solution.exists():
+        first = read_notebook(course.solution)
+        if [cell.source for cell in first.cells] != [cell.source for cell in solution.cells]:
+            warnings.warn(
+                f"{course.name} has changed since it was first handed out; using {course.solution}",
+                stacklevel=2,
+            )
+        solution = first
+    blank = nbformat.writes(student_copy(solution))
+    keys = {fold(key.id): key for key in course.read_keys()}
+    for student in students:
+        if (earlier := keys.get(fold(student))) and earlier.id != student:
+            raise ValueError(f"the id {student!r} differs only in case from {earlier.id!r}")
+    personal = any(ANSWER_TAG in cell.metadata.get("tags", []) for cell in solution.cells)
+    course.secret.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    secret = _secret(course, secret_file) if personal else None
+    create(course.solution, nbformat.writes(solution))
+    with _progress.bar("Handing out", len(students), unit=" students") as bar:
+        for student in students:
+            key = keys.get(fold(student)) or _new_key(student, secret)
+            course.add(key)  # first, so that no copy is ever without its key
+            create(course.handouts / student / f"{course.name}.ipynb", blank)
+            if key.corpus:
+                create(course.handouts / student / "corpus.txt", key.corpus)
+            bar.update()
+    return course
+
+
+def student_copy(solution: nbformat.NotebookNode) -> nbformat.NotebookNode:
+    """Remove the solutions, hidden tests, marking schemes and outputs, as nbgrader does."""
+    notebook = copy.deepcopy(solution)
+    steps = [
+        preprocessors.CheckCellMetadata(),
+        preprocessors.LockCells(),
+        preprocessors.ClearSolutions(),
+        preprocessors.ClearOutput(),
+        preprocessors.ClearHiddenTests(),
+        preprocessors.ClearMarkScheme(),
+        preprocessors.ComputeChecksums(),
+    ]
+    try:
+        for step in steps:
+            notebook, _ = step.preprocess(notebook, {})
+    except (RuntimeError, nbformat.ValidationError) as error:
+        raise ValueError(f"nbgrader cannot use the notebook: {error}") from None
+    if not any(cell.metadata.get("nbgrader", {}).get("grade") for cell in notebook.cells):
+        raise ValueError("the notebook has no cell that nbgrader would grade")
+    return notebook
+
+
+def _secret(course: Course, file: Path | None) -> bytes:
+    if file is None:
+        create(file := course.secret, secrets.token_hex(32) + "\n")
+    secret = file.read_bytes().removeprefix(b"\xef\xbb\xbf").strip()
+    if len(secret) < MIN_SECRET:
+        raise ValueError(f"the secret in {file} could be guessed; use {MIN_SECRET} bytes or more")
+    return secret
+
+
+def _new_key(student: str, secret: bytes | None) -> Key:
+    if secret is None:
+        return Key(student)
+    categories, corpus = mystery.draw(secret, student)
+    return Key(student, categories, "".join(" ".join(sentence) + "\n" for sentence in corpus))
