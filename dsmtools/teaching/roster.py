@@ -16,7 +16,7 @@ _HEADINGS = [
     r"(student|full)?names?|students?",
 ]
 _UNSAFE = re.compile(
-    r'[<>:"/\\|?*]|^\.|\.$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)|\.ipynb$', re.IGNORECASE
+    r'[<>:"/\\|?*`]|^\.|\.$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)|\.ipynb$', re.IGNORECASE
 )
 _ROUNDED = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
 
