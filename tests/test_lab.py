@@ -19,6 +19,7 @@ from dsmtools.commands.lab import OPTIONS
 from dsmtools.lab import report, run, settings
 
 TINY = 'frames = ["PET EAT"]\n[categories]\nPET = ["cat", "dog"]\nEAT = ["eats"]\n'
+TERSE = TINY.replace('["PET EAT"]', '{"PET EAT" = 1, PET = 99}')
 AWKWARD = ["<script>", "$x$", "=1+1", "кошка", "猫", "{{7*7}}"]
 # The awkward words are ambiguous, so that the design check has to name each.
 GRAMMAR = f"""
@@ -28,7 +29,7 @@ held_out = [["pet", "eat"]]
 "<b>" = {AWKWARD}
 N = {[*AWKWARD, "pet"]}
 V = ["eat", "see"]
-FOOD = ["hay", "oats"]  # </pre><img src=x>
+FOOD = {{ hay = 1, oats = 1, truffle = 1e-9 }}  # </pre><img src=x>
 """
 NAME = "my <i> $g$.toml"
 
@@ -116,6 +117,10 @@ def test_the_report_holds_what_is_needed_to_repeat_it(page):
     assert f"pandas&nbsp;{pd.__version__}" in page
 
 
+def test_the_report_warns_of_words_that_never_occur(page):
+    assert "hold only 92% of the" in page  # 11 of the 12
+
+
 def test_nothing_of_the_teaching_is_left(out, page):
     cells = nbformat.read(out / "lab.ipynb", as_version=4).cells
     prose = " ".join(cell.source for cell in cells if cell.cell_type == "markdown")
@@ -132,6 +137,7 @@ def test_the_smallest_grammar_runs_with_the_defaults(tmp_path, monkeypatch, caps
     assert page == Path("runs/tiny/report.html")
     text = page.read_text(encoding="utf-8")
     assert "generalisation was not tested" in text
+    assert "too rare" not in text
     assert not re.search(r">\s*(nan|–)|± (nan|–)", text)
 
 
@@ -144,6 +150,7 @@ def test_the_smallest_grammar_runs_with_the_defaults(tmp_path, monkeypatch, caps
         (TINY.replace(', "dog"', ""), "", "g.toml: the paradigmatic task has no positive pairs"),
         (TINY.replace("PET EAT", "PET EAT PET"), "", "syntagmatic task has no negative pairs"),
         (TINY.replace('"eats"', str([*map(str, range(1999))])[1:-1]), "", "at most 2,000 words"),
+        (TERSE, "--sizes 500", "most sentences have one word"),
         (TINY, "--corpora 3", "--corpora must be at least 4"),
         (TINY, "--sizes 1,000", "no thousands separator"),
         (TINY, "--sizes 1e9", "--sizes must be at most"),
@@ -183,6 +190,13 @@ def test_the_options_are_the_chapters_parameters():
     for name, (_, text) in OPTIONS.items():
         if stated := re.search(r"default: ([\d.,]+)\)", text):
             assert _parameters.parse({name: stated[1]}, defaults)[name] == defaults[name]
+
+
+def test_sentences_of_one_word_do_not_count_towards_the_sizes():
+    categories = {"PET": ["cat", "dog"], "EAT": ["eats"]}
+    full = settings.suited_to(dsm.Grammar(["PET EAT"], categories))
+    terse = settings.suited_to(dsm.Grammar({"PET EAT": 1, "PET": 99}, categories))
+    assert terse["sizes"] == [100 * size for size in full["sizes"]]
 
 
 @given(st.integers(3, 80), st.integers(1, 25), st.integers(2, 12))

@@ -28,7 +28,7 @@ def write(
     """Write ``report.html`` beside the notebook. `name` and `source` are the grammar file's."""
     tables = {
         table: pd.read_csv(notebook.with_name(f"{table}.csv"))
-        for table in ("summary", "differences")
+        for table in ("scores", "summary", "differences")
     }
     options = {
         key: ",".join(map(str, value)) if isinstance(value, list) else str(value)
@@ -52,6 +52,7 @@ def write(
         command=shlex.join(["dsmtools", "lab", f"./{name}" if name[0] == "-" else name, *flags]),
         versions={"Python": platform.python_version()} | {x: version(x) for x in _LIBRARIES},
         shown=_outputs(nbformat.read(notebook, as_version=4)),
+        coverage=tables["scores"].groupby("size")["coverage"].mean().iloc[-1],
         summary=tables["summary"].to_dict("records"),
         differences=with_verdicts(tables["differences"]).to_dict("records"),
         margin=MARGIN,

@@ -40,7 +40,8 @@ def run_lab(path: Path, out: Path, texts: Mapping[str, str], cache: Path | None)
 
 def analysis(chapter: nbformat.NotebookNode) -> nbformat.NotebookNode:
     """Keep the code cells tagged ``lab``, under the headings of their sections."""
-    cells, heading = [nbformat.v4.new_markdown_cell(_TITLE)], []
+    cells = [nbformat.v4.new_markdown_cell(_TITLE)]
+    heading: list[str] = []
     for cell in chapter.cells:
         if cell.cell_type == "markdown":
             heading = re.findall(r"^## .*", cell.source, re.MULTILINE)[-1:] or heading

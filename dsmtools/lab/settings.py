@@ -11,6 +11,7 @@ MAX_WORDS, MAX_SIZE, MAX_CORPORA, MAX_DIM = 2_000, 10_000_000, 1_000, 2_000
 ALSO = ("PPMI", "HAL", "COALS", "LSA")
 # SGNS starts to learn near 30 sentences a word, and has mostly finished at 300.
 _PER_WORD = (3, 10, 30, 100, 300)
+_MIN_PAIRS = 10  # With fewer expected, some corpus may have none to train on.
 
 
 def check_grammar(grammar: Grammar) -> None:
@@ -31,9 +32,11 @@ def suited_to(grammar: Grammar) -> dict[str, list[int]]:
     >>> suited_to(Grammar.random(categories=20, words_per_category=10, frames=30))
     {'sizes': [600, 2000, 6000, 20000, 60000], 'dims': [5, 10, 20, 40]}
     """
-    words = len(grammar.words)
+    words, length = len(grammar.words), grammar.frequencies().sum()
     # A long sentence counts as several of three words. The floor gives a tiny language some noise.
-    unit = max(words / max(grammar.frequencies().sum() / 3, 1), 20)
+    unit = max(words / max(length / 3, 1), 20)
+    # Sentences of one word teach nothing, so a language with many of them needs more.
+    unit = min(unit / min(max(length - 1, 1e-9), 1), MAX_SIZE / _PER_WORD[-1])
     categories = min(len({name for frame in grammar.frames for name in frame}), 50)
     dims = {min(max(categories * quarters // 4, 2), words) for quarters in (1, 2, 4, 8)}
     return {"sizes": [int(float(f"{unit * n:.1g}")) for n in _PER_WORD], "dims": sorted(dims)}
@@ -61,6 +64,12 @@ def choose(
     for name, (low, high) in ranges.items():
         for value in settings[name] if isinstance(settings[name], list) else [settings[name]]:
             _checks.number(f"--{name}", value, low, high)
+    smallest = settings["sizes"][0]
+    if round(smallest * (grammar.frequencies().sum() - 1)) < _MIN_PAIRS:
+        raise ValueError(
+            f"most sentences have one word, so a corpus of {smallest:,} would hold under "
+            f"{_MIN_PAIRS} pairs of neighbours; raise --sizes, or the weights of longer frames"
+        )
     _checks.whole("--seed", settings["seed"], minimum=0)
     if settings["jobs"] != -1:
         _checks.whole("--jobs", settings["jobs"])
