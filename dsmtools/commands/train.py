@@ -11,7 +11,7 @@ from dsmtools.commands import Subparsers
 # From this many tokens, rare words are pruned and frequent ones thinned. Below it, a text
 # would have little left.
 LARGE = 100_000
-_MIN_COUNT, _SUBSAMPLE = 5, 1e-4
+_MIN_COUNT, _SUBSAMPLE, _STOP = 5, 1e-4, 100
 
 # Each class, and the settings for natural text that differ from its defaults, which are those of
 # the papers. "ramped" stands for a whole `Window`.
@@ -125,6 +125,8 @@ def _model(args: argparse.Namespace, large: bool) -> Any:
     settings = parameters(kind()) | recipe
     if large and "subsample" in settings:
         settings["subsample"] = _SUBSAMPLE
+    if large and "stop" in settings:
+        settings["stop"] = _STOP
     flags = {"topics" if args.model == "topics" else "dim": args.dim, "window": args.window}
     if "seed" in settings:  # The other models give one result whatever the seed.
         flags["seed"] = args.seed

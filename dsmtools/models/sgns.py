@@ -40,8 +40,8 @@ class SGNS(Batched):
     seed : int
         Fixes the starting weights and every draw.
     engine : {"numba", "gensim"}
-        The package's own kernel gives the same result on any processor. gensim is faster on large
-        texts, and serves as an outside check.
+        The package's own kernel gives the same result on any processor. gensim's serves as an
+        outside check.
     rate : float
         The first learning rate. It falls linearly towards zero, a step every 10,000 pairs.
     noise_power : float
