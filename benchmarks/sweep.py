@@ -1,37 +1,37 @@
 """The SGNS sweep of Asr & Jones (2017), beside a loop over gensim's Word2Vec."""
 
-import statistics
 import time
 from collections.abc import Callable
+from functools import partial
+from statistics import median
+from typing import Any
 
+import pandas as pd
 from gensim.models import Word2Vec
 
 import dsmtools as dsm
+from benchmarks.measure import show, target
 from dsmtools.replication.asr_jones import DIMS, NEGS
 
-SENTENCES, CORPORA, ROUNDS = 10_000, 5, 7
+SENTENCES, CORPORA, ROUNDS = 10_000, 5, 21
+GRAMMAR, MODELS = dsm.Grammar.elman(), dsm.grid(dsm.SGNS(), dim=DIMS, neg=NEGS)
 
 
-def with_dsmtools(jobs: int) -> float:
-    """Sweep the grid, and return the best mean paradigmatic score."""
-    models = dsm.grid(dsm.SGNS(), dim=DIMS, neg=NEGS)
-    table = dsm.sweep(dsm.Grammar.elman(), models, [SENTENCES], CORPORA, jobs=jobs, progress=False)
-    rows = table.query("task == 'paradigmatic' and representation == 'w' and measure == 'gap'")
-    return float(rows.groupby("setting")["value"].mean().max())
+def with_dsmtools(jobs: int) -> pd.DataFrame:
+    """Sweep the grid, which scores w and w+c by both gap and AUC."""
+    return dsm.sweep(GRAMMAR, MODELS, [SENTENCES], CORPORA, jobs=jobs)
 
 
-def with_gensim() -> float:
-    """Do the same with one Word2Vec for each setting, scoring only the gaps of w."""
-    grammar = dsm.Grammar.elman()
-    tasks = dsm.Task.all_for(grammar)
-    totals = {(dim, neg): 0.0 for dim in DIMS for neg in NEGS}
+def with_gensim() -> pd.DataFrame:
+    """Train one Word2Vec for each setting, and score only the gaps of w."""
+    tasks, rows = dsm.Task.all_for(GRAMMAR), []
     for seed in range(CORPORA):
-        sentences = list(grammar.sample(SENTENCES, seed))
-        for dim, neg in totals:
+        sentences = list(GRAMMAR.sample(SENTENCES, seed))
+        for model in MODELS:
             vectors = Word2Vec(
                 sentences,
-                vector_size=dim,
-                negative=neg,
+                vector_size=model.dim,
+                negative=model.neg,
                 sg=1,
                 window=2,
                 shrink_windows=False,
@@ -42,29 +42,33 @@ def with_gensim() -> float:
                 seed=seed,
             ).wv
             space = dsm.Space(vectors.index_to_key, vectors.vectors)
-            paradigmatic, _ = (task.score(space) for task in tasks)
-            totals[dim, neg] += paradigmatic / CORPORA
-    return max(totals.values())
+            rows += [(repr(model), task.name, task.score(space)) for task in tasks]
+    table = pd.DataFrame(rows, columns=["setting", "task", "value"])
+    return table.assign(representation="w", measure="gap")
 
 
-def timed(work: Callable[[], float]) -> tuple[float, float, float]:
-    """Return CPU seconds over all threads, seconds on the clock and the result."""
+def trial(work: Callable[[], pd.DataFrame]) -> dict[str, Any]:
+    """Time some work, by CPU over all threads and by the clock, and find its best score."""
     cpu, clock = time.process_time(), time.perf_counter()
-    score = work()
-    return time.process_time() - cpu, time.perf_counter() - clock, score
+    table = work()
+    cost = {"CPU s": time.process_time() - cpu, "Clock s": time.perf_counter() - clock}
+    rows = table.query("task == 'paradigmatic' and representation == 'w' and measure == 'gap'")
+    return {**cost, "Best paradigmatic gap": rows.groupby("setting")["value"].mean().max()}
 
 
 def run() -> None:
     """Print the times and their ratios. The second ratio needs two idle cores."""
     with_dsmtools(1)  # Compile the kernel, or load it from its cache.
-    rounds = [[timed(lambda: with_dsmtools(jobs)) for jobs in (1, 2)] for _ in range(ROUNDS)]  # noqa: B023
-    one, two = (
-        [statistics.median(x) for x in zip(*runs, strict=True)]
-        for runs in zip(*rounds, strict=True)
-    )
-    peer = timed(with_gensim)
-    print(f"{'':20}{'CPU s':>8}{'clock s':>9}{'best score':>12}")
-    for name, row in {"gensim loop": peer, "sweep, 1 job": one, "sweep, 2 jobs": two}.items():
-        print(f"{name:20}{row[0]:8.2f}{row[1]:9.2f}{row[2]:12.2f}")
-    print(f"The sweep takes 1/{peer[0] / one[0]:.1f} of gensim's CPU time.")
-    print(f"Two jobs are {one[1] / two[1]:.2f} times as fast as one.")
+    rounds = [[trial(partial(with_dsmtools, jobs)) for jobs in (1, 2)] for _ in range(ROUNDS)]
+    one, two = ({key: median(r[i][key] for r in rounds) for key in rounds[0][i]} for i in (0, 1))
+    peer = trial(with_gensim)
+    rows = {"gensim loop": peer, "sweep, one job": one, "sweep, two jobs": two}
+    show(f"The paper's SGNS grid, median of {ROUNDS}", ({"Way": k, **x} for k, x in rows.items()))
+    speed, gain = peer["CPU s"] / one["CPU s"], one["Clock s"] / two["Clock s"]
+    targets = [
+        target("sweep: speed over gensim's", speed, "10 or more", speed >= 10),
+        target("sweep: speed of two jobs over one", gain, "1.6 or more", gain >= 1.6),
+    ]
+    show("Targets", targets)
+    gains = sorted(a["Clock s"] / b["Clock s"] for a, b in rounds)
+    print(f"\nIn single rounds, two jobs gained from {gains[0]:.2f} to {gains[-1]:.2f} times.")

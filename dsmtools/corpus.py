@@ -279,6 +279,8 @@ def generator(seed: int, *stream: int) -> np.random.Generator:
 
 
 def _listed(items: Iterable[Any], what: str) -> Iterable[Any]:
+    if type(items) is list:  # The usual case, for which the test below is slow.
+        return items
     if isinstance(items, str | bytes) or not isinstance(items, Iterable):
         raise ValueError(
             f"expected a list of {what}, not {items!r:.60}; to read a file, use Corpus.read"

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from dsmtools._output import MISSING, as_text, has_labels, write_atomically
+from dsmtools._files import write_atomically
+from dsmtools._output import MISSING, as_text, has_labels
 
 __all__ = ["to_csv", "to_latex"]
 

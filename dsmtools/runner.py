@@ -15,8 +15,9 @@ import papermill
 from nbclient.exceptions import DeadKernelError
 
 from dsmtools import _parameters
+from dsmtools._files import write_atomically
 from dsmtools._kernel import ThisPython
-from dsmtools._output import TABLES_VARIABLE, write_atomically
+from dsmtools._output import TABLES_VARIABLE
 
 __all__ = ["find_chapter", "run_chapter"]
 

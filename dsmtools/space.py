@@ -5,17 +5,19 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
 from dsmtools import _checks, formats
-from dsmtools._output import replacing
+from dsmtools._files import replacing
 from dsmtools._types import Array, Matrix, dense
 from dsmtools.corpus import normal_form
 from dsmtools.stages import metrics
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _BLOCK = 10_000
 
@@ -108,10 +110,10 @@ class Space:
 
     def similarities(
         self, words: Iterable[str] | None = None, metric: str = "cosine"
-    ) -> pd.DataFrame:
+    ) -> "pd.DataFrame":
         """Compare every pair of `words` (all words by default), as a labelled matrix."""
         labels = self._square(words)
-        return pd.DataFrame(self._similarities(labels, metric), labels, labels)
+        return _labelled(self._similarities(labels, metric), labels, labels)
 
     def _similarities(self, words: Sequence[str], metric: str = "cosine") -> Array:
         rows = self._take(self.vectors, words)
@@ -137,10 +139,10 @@ class Space:
         """
         return float(self._associations([first, second])[0, 1])
 
-    def associations(self, words: Iterable[str] | None = None) -> pd.DataFrame:
+    def associations(self, words: Iterable[str] | None = None) -> "pd.DataFrame":
         """Return `association` from each row's word to each column's word."""
         labels = self._square(words)
-        return pd.DataFrame(self._associations(labels), labels, labels)
+        return _labelled(self._associations(labels), labels, labels)
 
     def _associations(self, words: Sequence[str]) -> Array:
         partners = self.contexts if self.readout is None else self.readout
@@ -169,7 +171,7 @@ class Space:
         settings = {**self.settings, "representation": "w+c"}
         return Space(self.words, total, columns=self.columns, settings=settings)
 
-    def to_frame(self, words: Iterable[str] | None = None) -> pd.DataFrame:
+    def to_frame(self, words: Iterable[str] | None = None) -> "pd.DataFrame":
         """Return the vectors of `words` (all words by default) as a labelled table."""
         labels = list(self.words) if words is None else _word_list(words)
         _checks.fits_in_memory(
@@ -178,7 +180,7 @@ class Space:
             "pass a shorter list of words",
         )
         columns = range(1, self.dim + 1) if self.columns is None else list(self.columns)
-        return pd.DataFrame(dense(self._take(self.vectors, labels)), labels, columns)
+        return _labelled(dense(self._take(self.vectors, labels)), labels, columns)
 
     def save(self, path: str | os.PathLike[str], format: str | None = None) -> None:
         """Write the space to a file. A failure leaves any older file of that name whole.
@@ -290,6 +292,12 @@ class Space:
 
     def __repr__(self) -> str:
         return f"<Space: {len(self):,} words, {self.dim:,} dimensions>"
+
+
+def _labelled(values: Array, rows: Sequence[Any], columns: Sequence[Any]) -> "pd.DataFrame":
+    import pandas as pd  # Fitting and saving a space do not need it.
+
+    return pd.DataFrame(values, list(rows), list(columns))
 
 
 def _word_list(words: Iterable[str]) -> list[str]:

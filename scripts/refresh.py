@@ -9,8 +9,8 @@ import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 
+from dsmtools._files import write_atomically
 from dsmtools._kernel import ThisPython
-from dsmtools._output import write_atomically
 
 # Nothing here varies with the machine, unlike what a kernel reports about itself.
 METADATA = {

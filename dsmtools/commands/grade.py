@@ -28,7 +28,7 @@ def register(subparsers: Subparsers) -> None:
 def handle(args: argparse.Namespace) -> None:
     """Grade, and name the file of marks."""
     require_nbgrader()
-    from dsmtools._output import check_destination
+    from dsmtools._files import check_destination
     from dsmtools.export import to_csv
     from dsmtools.teaching.course import Course
     from dsmtools.teaching.grading import grade

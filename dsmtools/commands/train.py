@@ -78,7 +78,7 @@ def _plain_name(name: str) -> str:
 
 def handle(args: argparse.Namespace) -> None:
     """Train, save, and print every choice that was made."""
-    from dsmtools._output import check_destination
+    from dsmtools._files import check_destination
     from dsmtools.models.base import label
 
     text, out = Path(args.text).expanduser(), args.out.expanduser()

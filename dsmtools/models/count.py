@@ -3,10 +3,9 @@
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
 from dsmtools import _checks
@@ -20,6 +19,9 @@ from dsmtools.stages.reductions import SVD, Decomposition, DimensionWarning, dec
 from dsmtools.stages.regions import Fixed, Region, Window
 from dsmtools.stages.structures import word_by_document, word_by_word
 from dsmtools.stages.weightings import Weighting
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 class Staged(Batched):
@@ -36,7 +38,7 @@ class Staged(Batched):
         """Count, weight and reduce."""
         return self._warn_if_capped(next(self._fit_batch([self], as_corpus(corpus))))
 
-    def fit_counts(self, counts: pd.DataFrame) -> Space:
+    def fit_counts(self, counts: "pd.DataFrame") -> Space:
         """Weight and reduce counts from elsewhere, such as `Grammar.expected_counts`.
 
         Parameters
@@ -44,6 +46,8 @@ class Staged(Batched):
         counts : DataFrame
             A row for each word, and a column for each context word or document.
         """
+        import pandas as pd
+
         if not isinstance(counts, pd.DataFrame):
             raise ValueError("counts must be a DataFrame whose index holds the words")
         values = counts.to_numpy(dtype=float)

@@ -4,8 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
-import numpy as np
-
 from dsmtools import _checks
 from dsmtools.corpus import Corpus, Sentence, as_corpus
 from dsmtools.models import word2vec
@@ -16,6 +14,7 @@ from dsmtools.stages.regions import Window
 
 # More models abreast run faster each, but leave fewer batches to share between jobs.
 _ABREAST = 48
+_FEWEST = 4  # Fewer models train faster alone than padded to eight.
 
 
 @dataclass(frozen=True)
@@ -120,10 +119,12 @@ class SGNS(Batched):
         )
         result = []
         for group in positions_by(keys):
-            # Similar lengths together waste the least on padding. Under four, padding costs more.
+            # Similar lengths together waste the least on padding. The longest vectors get the
+            # batch that is not full, which evens out the work.
             group.sort(key=lambda i: models[i].dim)
-            parts = len(group) if len(group) < 4 else -(-len(group) // _ABREAST)
-            result += [part.tolist() for part in np.array_split(group, parts)]
+            for start in range(0, len(group), _ABREAST):
+                part = group[start : start + _ABREAST]
+                result += [part] if len(part) >= _FEWEST else [[i] for i in part]
         return result
 
     @classmethod

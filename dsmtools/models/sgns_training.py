@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from dsmtools import _checks, _progress
+from dsmtools._turns import stepping_aside
 from dsmtools._types import Array
 from dsmtools.corpus import Corpus, generator
 from dsmtools.models import word2vecf
@@ -131,7 +132,8 @@ def train(
                 words, targets, rates = words[cut:], targets[:, cut:].copy(), rates[cut:]
                 seen += cut
                 yield weights()
-            descend(W, C, words, targets, rates, takes)
+            with stepping_aside():
+                descend(W, C, words, targets, rates, takes)
             seen += len(words)
             bar.update(seen - bar.n)
     for _ in range(len(waiting) + 1):

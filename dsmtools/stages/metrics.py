@@ -32,7 +32,7 @@ def similarities(a: Matrix, b: Matrix, metric: str = "cosine") -> Array:
     if metric in ("cityblock", "euclidean"):
         return 0.0 - _distances(a, b, 1 if metric == "cityblock" else 2)
     inner: Any = a @ b.T
-    products, squares = dense(inner), [_squares(a), _squares(b)]
+    products, squares = dense(inner), [_squares(a)] * 2 if a is b else [_squares(a), _squares(b)]
     if metric == "correlation":
         # Centring by sums keeps sparse rows sparse.
         sums = [rows.sum(axis=1) / np.sqrt(a.shape[1]) for rows in (a, b)]

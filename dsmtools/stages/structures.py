@@ -56,10 +56,8 @@ def word_by_word(corpus: Corpus, region: Region) -> Sparse:
         right = sparse.csr_array((size, size))
         tokens, after = corpus.tokens, room(corpus.bounds(region.within))[1]
         for distance in range(1, region.reach(corpus) + 1):
-            # A mask takes an eighth of the memory of a list of positions.
-            inside = after[:-distance] >= distance
-            pairs = tokens[:-distance][inside], tokens[distance:][inside]
-            right = right + _tally(*pairs, region.weight(distance), (size, size))
+            pairs, outside = (tokens[:-distance], tokens[distance:]), after[:-distance] < distance
+            right = right + _tally(*pairs, region.weight(distance), (size, size), outside)
         return directed(right, region.direction)
     counts = word_by_document(corpus, region)
     distinct = np.bincount(counts.indices).astype(float)
@@ -96,12 +94,19 @@ def _word_by_window(corpus: Corpus, window: Window) -> Sparse:
     return counts
 
 
-def _tally(rows: Array, columns: Array, weight: float, shape: tuple[int, int]) -> Sparse:
+def _tally(
+    rows: Array, columns: Array, weight: float, shape: tuple[int, int], skip: Array | None = None
+) -> Sparse:
     """Count (row, column) pairs. Sorting them as single numbers is quicker than SciPy's way."""
     kind = np.int32 if max(shape[0] * shape[1], len(rows)) < 2**31 else np.int64
     keys = np.multiply(rows, shape[1], dtype=kind)
     keys += columns
-    cells, counts = np.unique(keys, return_counts=True)
+    if skip is not None:
+        np.putmask(keys, skip, -1)
+    keys.sort()  # In place: fresh memory is what makes a long text cost more than its share.
+    keys = keys[keys.searchsorted(kind(0)) :]
+    edges = np.flatnonzero(np.concatenate([[True], keys[1:] != keys[:-1], [len(keys) > 0]]))
+    cells, counts = keys[edges[:-1]], np.diff(edges)
     starts = np.searchsorted(cells, np.arange(shape[0] + 1, dtype=kind) * shape[1])
     index = np.int32 if len(cells) < 2**31 else np.int64
     parts = (

@@ -76,9 +76,12 @@ class ClippedPMI:
         totals = counts.sum(axis=0)
         contexts = np.where(totals > 0, totals**self.smoothing, 0)
         values = counts.data / _by_row(counts, counts.sum(axis=1))
-        values *= contexts.sum() / self.shift / contexts[counts.indices]
-        values = np.log(values) / np.log(self.base) - self.floor
-        values[values < _NOISE] = 0
+        values *= contexts.sum() / self.shift
+        values /= contexts[counts.indices]
+        np.log(values, out=values)
+        values /= np.log(self.base)
+        values -= self.floor
+        values *= values >= _NOISE
         above = _with_values(counts, values)
         if self.floor == 0:
             return above

@@ -12,7 +12,7 @@ from typing import Any
 
 import joblib
 
-from dsmtools._output import write_atomically
+from dsmtools._files import write_atomically
 from dsmtools.sweeps.jobs import Result
 
 _PACKAGE = Path(__file__).parents[1]

@@ -2,23 +2,28 @@
 
 import copy
 import dataclasses
+import functools
 import math
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from dsmtools._turns import taking_turns
 from dsmtools._types import Array
 from dsmtools.evaluation.tasks import Task
 from dsmtools.languages.grammar import Grammar
 from dsmtools.models.base import fit_batch, is_batched
 from dsmtools.models.exact import fit_exact_batch
+from dsmtools.models.sgns import SGNS
 from dsmtools.space import Space
 from dsmtools.stages.reductions import one_thread
 
 REPRESENTATIONS = ("w", "w+c", "association")
+_FEW_WORDS = 100  # Up to here, all but the SGNS kernel is mostly Python.
 
 
 class Sample(NamedTuple):
@@ -85,7 +90,9 @@ def run_job(
     grammar: Grammar, sample: Sample, models: Sequence[Any], scoring: Scoring
 ) -> list[Result]:
     """Return the result of each model of one batch."""
-    with one_thread():
+    kernel = type(models[0]) is SGNS and models[0].engine == "numba"
+    in_turn = kernel and len(grammar.words) <= _FEW_WORDS
+    with one_thread(), taking_turns() if in_turn else nullcontext():
         if sample.size == math.inf:
             return [scoring.apply(space) for space in fit_exact_batch(models, grammar)]
         corpus = grammar.sample(int(sample.size), sample.corpus_seed)
@@ -95,6 +102,7 @@ def run_job(
         return [scoring.apply(space) for space in fit_batch(seeded, corpus)]
 
 
+@functools.lru_cache(maxsize=4096)
 def derive(*numbers: int) -> int:
     """Mix some numbers into one seed, which every library and spreadsheet can hold."""
     return int(np.random.SeedSequence([len(numbers), *numbers]).generate_state(1)[0] >> 1)
@@ -107,16 +115,15 @@ def model_seed(model: Any, corpus: int) -> int | None:
 
 
 def _reseeded(model: Any, corpus: int) -> Any:
-    seed = model_seed(model, corpus)
+    seed, ours = model_seed(model, corpus), is_batched(type(model))
     # A copy, so that a model that changes itself in fit cannot affect another row.
-    fresh = copy.copy(model) if is_batched(type(model)) else copy.deepcopy(model)
+    fresh = copy.copy(model) if ours else copy.deepcopy(model)
     if seed is None:
         return fresh
-    if dataclasses.is_dataclass(fresh) and not isinstance(fresh, type):
-        if any(field.name == "seed" and field.init for field in dataclasses.fields(fresh)):
-            return dataclasses.replace(fresh, seed=seed)
-    elif isinstance(fresh, tuple):
+    if isinstance(fresh, tuple):
         return fresh._replace(seed=seed)  # type: ignore[attr-defined]
+    if not ours and getattr(getattr(fresh, "__dataclass_fields__", {}).get("seed"), "init", False):
+        return dataclasses.replace(fresh, seed=seed)  # Its __post_init__ may use the seed.
     object.__setattr__(fresh, "seed", seed)
     return fresh
 

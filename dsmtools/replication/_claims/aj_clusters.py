@@ -104,6 +104,6 @@ def _animates(runs: Runs) -> Finding:
     return [
         every([Estimate.of(w).above(_CHANCE), Estimate.of(c - w).below(0)]) for w, c in views
     ], (
-        f"It goes {_change(views[0])} on the map, and {_change(views[1])} by cosine. The authors "
-        "themselves warn that a map distorts distances."
+        f"It goes {_change(views[0])} on the map, and {_change(views[1])} by cosine. Unlike a "
+        "cosine, a distance depends on the lengths of the vectors."
     )
