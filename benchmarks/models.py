@@ -10,7 +10,7 @@ RAMPED = dsm.Window(WINDOW, ramped=True)
 NEURAL: dict[str, Any] = {"neg": 5, "window": RAMPED, "epochs": 5, "subsample": 1e-3}
 
 # Built on demand, so that a process imports only the model that it measures.
-MODELS = {
+MODELS: dict[str, dsm.Model] = {
     "HAL": lambda: dsm.HAL(WINDOW),
     "COALS": lambda: dsm.COALS(DIM, WINDOW),
     "VSM": lambda: dsm.VSM(),

@@ -2,6 +2,7 @@
 
 import tracemalloc
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain
 from time import process_time
 from timeit import repeat
@@ -35,10 +36,10 @@ def trial(copies: int) -> dict[str, Any]:
     corpus = dsm.Corpus(chain(base, *(reworded(base, seed) for seed in range(1, copies))))
     rows = {}
     for name, model in COUNTERS.items():
-        seconds = min(repeat(lambda m=model: m.fit(corpus), timer=process_time, repeat=3, number=1))
+        seconds = min(repeat(partial(model.fit, corpus), timer=process_time, repeat=3, number=1))
         # Traced, since building the corpus may have set the process's peak already.
         tracemalloc.start()
-        cells = model.fit(corpus).vectors.nnz
+        cells = model.fit(corpus).vectors.size  # of a sparse matrix, those stored
         _, peak = tracemalloc.get_traced_memory()
         tracemalloc.stop()
         sizes = {"Matrix": name, "Tokens": len(corpus.tokens), "Cells": cells}
