@@ -1,5 +1,6 @@
 """Each model's time, memory and scores on the shipped corpus."""
 
+from collections.abc import Callable
 from typing import Any
 
 import dsmtools as dsm
@@ -10,7 +11,7 @@ RAMPED = dsm.Window(WINDOW, ramped=True)
 NEURAL: dict[str, Any] = {"neg": 5, "window": RAMPED, "epochs": 5, "subsample": 1e-3}
 
 # Built on demand, so that a process imports only the model that it measures.
-MODELS: dict[str, dsm.Model] = {
+MODELS: dict[str, Callable[[], dsm.Model]] = {
     "HAL": lambda: dsm.HAL(WINDOW),
     "COALS": lambda: dsm.COALS(DIM, WINDOW),
     "VSM": lambda: dsm.VSM(),
