@@ -16,9 +16,8 @@ from dsmtools.sweeps.run import sweep
 
 # Stated in the paper, which also tries neg = 0.
 DIMS, EIGS, NEGS = tuple(range(2, 15)), (0.0, 0.5, 1.0), tuple(range(1, 7))
-# From the first author's script: its corpus sizes, and the one category that its syntagmatic
-# score gives to each ambiguous word.
-SIZES = (500, 1_000, 5_000, 10_000, 20_000, 30_000)
+# From the first author's script: the one category that its syntagmatic score gives to each
+# ambiguous word.
 READINGS = {"see": "VERB-TRAN", "break": "VERB-DESTROY"}
 # Published figures: Table 2, by corpus size, model and task.
 TABLE_2 = {
