@@ -20,6 +20,7 @@ def bar(description: str, total: int | None, unit: str = "it", show: bool | None
         unit_scale=total is None or total >= 10_000,
         file=sys.stderr,
         delay=0 if show else 2,
+        mininterval=0.1 if sys.stderr.isatty() else 3,  # A log file keeps every update.
         leave=False,
         disable=os.environ.get("DSMTOOLS_PROGRESS") == "0" if show is None else not show,
     )

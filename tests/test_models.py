@@ -214,3 +214,9 @@ def test_cbow_groups_words_that_share_contexts():
 def test_cbow_trains_past_gensims_limit_on_one_text():
     space = dsm.CBOW(4).fit([["filler"] * 10_000 + ["x", "y"] * 500])
     assert space.association("x", "y") > space.association("x", "filler") + 1
+
+
+def test_a_space_that_the_cap_leaves_blind_says_so():
+    with pytest.warns(dsm.DimensionWarning, match="right angles"):
+        space = dsm.PPMISVD().fit(["a b c", "a b", "c a"])
+    assert space.similarity("a", "b") == pytest.approx(0, abs=1e-9)

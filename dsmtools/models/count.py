@@ -73,9 +73,13 @@ class Staged(Batched):
     def _warn_if_capped(self, space: Space) -> Space:
         reduction = self.stages().reduction
         if reduction is not None and space.dim != reduction.dim:
+            blind = reduction.eig == 0 and space.dim == len(space)
+            hint = (
+                "; at eig=0 all its words are then at right angles, so lower dim" if blind else ""
+            )
             warnings.warn(
                 f"dim={reduction.dim} is above the rank of the matrix or splits equal singular "
-                f"values, so the space has {space.dim} dimensions",
+                f"values, so the space has {space.dim} dimensions{hint}",
                 DimensionWarning,
                 stacklevel=3,
             )
