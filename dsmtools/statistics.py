@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy.special import stdtr, stdtrit  # Student's t, without importing all of scipy.stats
 
 from dsmtools._utils import checks
 
@@ -275,7 +275,7 @@ def paired(
     t = (result["mean"].abs() / result["sd"]).where(result["mean"] != 0, 0) * np.sqrt(result["n"])
     named = pd.DataFrame({"first": [first] * len(result), "second": [second] * len(result)})
     result = named.drop(columns=keys, errors="ignore").join(result)
-    return result.assign(p=2 * stats.t.sf(t, result["n"] - 1))
+    return result.assign(p=2 * stdtr(result["n"] - 1, -t))
 
 
 def shortfall(table: pd.DataFrame, keys: Sequence[str]) -> str:
@@ -295,7 +295,7 @@ def _estimates(means: pd.DataFrame, keys: list[str], level: float) -> Any:
     if taken := [key for key in keys if key in _SUMMARY]:
         raise ValueError(f"rename the column {taken[0]!r}: a summary has its own of that name")
     result = _grouped(means, keys)["value"].agg(mean="mean", sd="std", n="count")
-    margin = stats.t.ppf((1 + level) / 2, result["n"] - 1) * result["sd"] / np.sqrt(result["n"])
+    margin = stdtrit(result["n"] - 1, (1 + level) / 2) * result["sd"] / np.sqrt(result["n"])
     result.insert(2, "low", result["mean"] - margin)
     result.insert(3, "high", result["mean"] + margin)
     if (means["coverage"] < 1).any():

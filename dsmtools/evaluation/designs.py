@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from scipy.stats import rankdata
+import scipy
 
 from dsmtools._utils import checks
 from dsmtools._utils.types import Array
@@ -115,7 +115,7 @@ def _correlations(
     if not compared.any():
         raise ValueError("the design has no pairs to compare: each category has one word")
     # All words are ranked in one call. Pairs that are not compared go last, and then count as 0.
-    ranks = rankdata(np.where(compared, np.nan_to_num(both), np.inf), axis=2)
+    ranks = scipy.stats.rankdata(np.where(compared, np.nan_to_num(both), np.inf), axis=2)
     ranks = compared * (ranks - (compared.sum(axis=1, keepdims=True) + 1) / 2)
     spreads = np.linalg.norm(ranks, axis=2)
     with np.errstate(invalid="ignore"):

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, TypeAlias, final
 
 import numpy as np
 import pandas as pd
-from scipy.stats import rankdata
+import scipy
 
 from dsmtools._utils import checks
 from dsmtools._utils.progress import progress_bar
@@ -293,7 +293,7 @@ def _checked(space: Space) -> Space:
 
 def spearman(first: Array, second: Array) -> Array:
     """Correlate two arrays' ranks along the last axis. The result is NaN if either is constant."""
-    a, b = (rankdata(x, axis=-1) - (x.shape[-1] + 1) / 2 for x in (first, second))
+    a, b = (scipy.stats.rankdata(x, axis=-1) - (x.shape[-1] + 1) / 2 for x in (first, second))
     with np.errstate(invalid="ignore"):
         return np.asarray((a * b).sum(axis=-1) / np.sqrt((a**2).sum(axis=-1) * (b**2).sum(axis=-1)))
 

@@ -15,7 +15,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-from scipy import stats
+from scipy.special import stdtrit
 
 from dsmtools._utils.output import as_text
 
@@ -65,7 +65,7 @@ class Estimate(NamedTuple):
         if len(sample) < 2:
             raise ValueError(f"an interval needs at least two values, not {len(sample)}")
         mean = float(sample.mean())
-        margin = float(stats.t.ppf(0.975, len(sample) - 1) * stats.sem(sample))
+        margin = float(stdtrit(len(sample) - 1, 0.975) * sample.std(ddof=1) / len(sample) ** 0.5)
         return cls(mean, mean - margin, mean + margin)
 
     def above(self, bound: float) -> Outcome:
