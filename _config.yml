@@ -35,6 +35,7 @@ sphinx:
     publishing.extensions.execution: .
     publishing.experiment: .
     publishing.extensions.interactive_figures: .
+    publishing.extensions.light_copies: .
     publishing.extensions.light_pages: .
     publishing.extensions.minus_signs: .
     publishing.extensions.notebook_edition: .

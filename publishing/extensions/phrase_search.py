@@ -61,6 +61,12 @@ def lessons(doctree: nodes.document, page: str, labels: dict[str, tuple]) -> lis
     ]
 
 
+def note_prose(app: Sphinx, doctree: nodes.document) -> None:
+    """Keep a page's passages as it is read, which spares loading every page again."""
+    glossary = next(doctree.findall(addnodes.glossary), None) is not None
+    app.env.metadata[app.env.docname] |= {"passages": passages(doctree), "glossary": glossary}
+
+
 def add_script(app: Sphinx, page: str, template: str, context: dict, doctree: object) -> None:
     """Load the prose on the search page alone."""
     if page == "search":
@@ -73,16 +79,18 @@ def write_script(app: Sphinx, error: Exception | None) -> None:
         return
     prose, glossary = {}, []
     for page in sorted(app.env.found_docs):
-        doctree = app.env.get_doctree(page)
-        prose[page] = passages(doctree)
-        glossary += lessons(doctree, page, app.env.domaindata["std"]["anonlabels"])
+        prose[page] = app.env.metadata[page]["passages"]
+        if app.env.metadata[page]["glossary"]:
+            labels = app.env.domaindata["std"]["anonlabels"]
+            glossary += lessons(app.env.get_doctree(page), page, labels)
     data = json.dumps({"prose": prose, "glossary": glossary}, separators=(",", ":"))
     rank = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
     Path(app.outdir, "_static", SCRIPT).write_text(f"const BOOK = {data};\n{rank}", "utf-8")
 
 
-def setup(app: Sphinx) -> dict[str, bool]:
+def setup(app: Sphinx) -> dict[str, int]:
     """Register the extension."""
+    app.connect("doctree-read", note_prose, priority=900)
     app.connect("html-page-context", add_script)
     app.connect("build-finished", write_script)
-    return {"parallel_read_safe": True, "parallel_write_safe": True}
+    return {"env_version": 1, "parallel_read_safe": True, "parallel_write_safe": True}
