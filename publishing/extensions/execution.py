@@ -4,8 +4,10 @@
 and the pages show the stored outputs.
 """
 
+import atexit
 import gc
 import os
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -20,9 +22,11 @@ from sphinx.util import logging
 from dsmtools.book.checking import enforce_checks
 from dsmtools.book.kernel import ThisPython
 from dsmtools.neural.pretrained.hub import lacks_book_model
+from publishing.forked_kernel import Forking, warm_up
 
 # These share nothing between pages while reading, but do not declare it.
 SAFE = {"sphinx-mathjax-offline", "sphinx_jupyterbook_latex", "sphinx_multitoc_numbering"}
+FORK = sys.platform == "linux"  # Windows cannot, and the system libraries of macOS may crash
 RETINA = "--InlineBackend.figure_formats=retina"
 
 
@@ -30,8 +34,10 @@ class SharpFigures(ThisPython):
     """Draws at double resolution, so that a figure can be enlarged, printed and projected."""
 
     async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
-        """Start the kernel with that one setting more."""
+        """Start the kernel with that one setting more, and on Linux by forking."""
         options["extra_arguments"] = [*options.get("extra_arguments", []), RETINA]
+        if FORK:
+            self.provisioner = Forking(kernel_spec=self.kernel_spec, parent=self)
         await super().start_kernel(**options)
 
 
@@ -49,8 +55,9 @@ def use_two_processes(app: Sphinx, env: BuildEnvironment, pages: list[str]) -> N
     for name in app.extensions.keys() & SAFE:
         app.extensions[name].parallel_read_safe = True
     app.parallel = 2
-    gc.set_threshold(500_000)  # unpickling that state is otherwise spent looking for garbage
-    gc.freeze()  # and a forked process would copy all the memory that it looks through
+    if FORK and app.config.nb_execution_mode != "off":
+        warm_up()
+    gc.freeze()  # a forked process would copy all the memory that it searched for garbage
     sphinx.builders.make_chunks = deal  # type: ignore[attr-defined, assignment]
 
 
@@ -73,6 +80,8 @@ def use_stored_outputs(app: Sphinx, config: Config) -> None:
 
 def setup(app: Sphinx) -> dict[str, bool]:
     """Register the extension."""
+    gc.set_threshold(500_000)  # Sphinx makes millions of objects, and keeps most
+    atexit.register(gc.freeze)  # or Python spends seconds freeing them one by one
     enforce_checks()
     NotebookClient.kernel_manager_class = SharpFigures  # type: ignore[assignment]
     app.connect("config-inited", use_stored_outputs)

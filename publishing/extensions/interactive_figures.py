@@ -48,7 +48,7 @@ def add_scripts(app: Sphinx, page: str, template: str, context: dict, doctree: o
         app.add_js_file("interactive-figures.js", loading_method="defer")
 
 
-def write_scripts(app: Sphinx) -> None:
+def write_scripts(app: Sphinx, env: object) -> None:
     """Write Vega, followed by the code that draws the charts."""
     static = Path(app.outdir, "_static")
     static.mkdir(parents=True, exist_ok=True)
@@ -64,6 +64,6 @@ def setup(app: Sphinx) -> dict[str, bool]:
     # MyST-NB caches this list. An entry point would do the same, but tie the wheel to the book.
     load_mime_renders().append(ChartRenderer())
     app.connect("config-inited", prefer_charts)
-    app.connect("builder-inited", write_scripts)
+    app.connect("env-updated", write_scripts)  # any sooner, and kernels would inherit its memory
     app.connect("html-page-context", add_scripts)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

@@ -31,18 +31,23 @@ def site_address(configured: str) -> str:
     return f"https://{host}/{'' if name.lower() == host else name}"
 
 
-def write_downloads(app: Sphinx) -> None:
-    """Write the notebooks, a zip of them and the wheel, in place of any earlier ones."""
-    folder, notebooks = Path(app.outdir, FOLDER), Path(app.outdir, NOTEBOOKS)
-    shutil.rmtree(notebooks, ignore_errors=True)
+def write_wheel(app: Sphinx) -> None:
+    """Write the wheel, in place of any earlier one."""
+    folder = Path(app.outdir, FOLDER)
     for wheel in folder.glob("*.whl"):
         wheel.unlink()
+    list(WheelBuilder(str(BOOK)).build(directory=str(folder), versions=["standard"]))
+
+
+def write_notebooks(app: Sphinx, env: BuildEnvironment) -> None:
+    """Write the notebooks and a zip of them, in place of any earlier ones."""
+    folder, notebooks = Path(app.outdir, FOLDER), Path(app.outdir, NOTEBOOKS)
+    shutil.rmtree(notebooks, ignore_errors=True)
     try:
         write_edition(notebooks, Path(app.srcdir), site_address(app.config.html_baseurl))
         shutil.make_archive(str(notebooks), "zip", folder, notebooks.name)
     except ValueError as error:  # let the build go on to report any other faults
         logging.getLogger(__name__).warning("no notebook edition: %s", error)
-    list(WheelBuilder(str(BOOK)).build(directory=str(folder), versions=["standard"]))
 
 
 def compare_numbers(app: Sphinx, env: BuildEnvironment) -> None:
@@ -100,7 +105,8 @@ def redirect_buttons(
 def setup(app: Sphinx) -> dict[str, bool]:
     """Register the extension."""
     app.add_directive("downloads", Downloads)
-    app.connect("builder-inited", write_downloads)
+    app.connect("builder-inited", write_wheel)
+    app.connect("env-updated", write_notebooks)  # any sooner, and kernels would inherit its memory
     app.connect("env-check-consistency", compare_numbers)
     app.connect("html-page-context", redirect_buttons, priority=600)  # after the theme's
     return {"parallel_read_safe": True, "parallel_write_safe": True}

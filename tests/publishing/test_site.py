@@ -8,10 +8,13 @@ import sys
 from types import SimpleNamespace
 from zipfile import ZipFile
 
+import nbformat
 import pytest
 from bs4 import BeautifulSoup
+from nbclient import NotebookClient
 from PIL import Image
 
+from dsmtools.book.kernel import ThisPython
 from publishing.extensions.repository_buttons import add_buttons
 from tests.helpers import ROOT
 from tests.helpers.books import code, quote, write_book
@@ -35,6 +38,13 @@ dsm.Chapter().quote("gap", -1 / 3)
 dsm.interactive.show(alt.Chart(alt.Data(values=[{"word": "</script>"}])).mark_bar(), "One bar")
 """
 PICTURE = "import matplotlib.pyplot as plt\nplt.plot([1, 2]);"
+STATE = """
+import os, signal, matplotlib.pyplot as plt, pandas as pd
+plt.close(plt.figure())
+print(os.getcwd(), os.environ["DSMTOOLS_PROGRESS"], hasattr(pd, "left_over"), plt.rcParams)
+print(signal.getsignal(signal.SIGTERM), pd.DataFrame([range(1000, 1030)] * 100))
+pd.left_over = True
+"""
 
 
 @pytest.fixture(scope="module")
@@ -46,6 +56,8 @@ def built(tmp_path_factory):
     (book / "docs/install.md").write_text("# Install\n```{downloads}\n```")
     (book / "_toc.yml").write_text(CONTENTS)
     write_notebook(book / "chapters/04_raises.ipynb", "seed = 0", "1 / seed")
+    write_notebook(book / "chapters/05_warns.ipynb", STATE, "import numpy as np; np.log(0)")
+    write_notebook(book / "chapters/03_state.ipynb", STATE)
     build = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()", "build"]
     result = subprocess.run(
         [*build, book, "--warningiserror", "--keep-going"],
@@ -67,10 +79,35 @@ def test_a_raising_cell_fails_the_build(built):
     assert "ZeroDivisionError" in result.stderr
 
 
+def test_a_warning_in_a_cell_is_a_warning_of_the_build(built):
+    assert re.search(r"05_warns\.ipynb.*WARNING.*stderr", built[0].stderr)
+
+
+def test_each_chapter_starts_as_in_a_new_kernel(built):
+    book = built[1].parents[1]
+    fresh = NotebookClient(
+        nbformat.read(book / "chapters/03_state.ipynb", 4),
+        kernel_manager_class=ThisPython,
+        resources={"metadata": {"path": book / "chapters"}},
+    ).execute()
+    expected = "".join(output.text for output in fresh.cells[1].outputs)
+    assert "100 rows" in expected
+    for name in "03_state", "05_warns":
+        run = nbformat.read(book / f"_build/jupyter_execute/chapters/{name}.ipynb", 4)
+        assert "".join(output.text for output in run.cells[1].outputs) == expected
+
+
+def test_the_sidebar_lists_pages_and_a_page_its_sections(built):
+    page = BeautifulSoup(read(built, "chapters/01_framework"), "html.parser")
+    assert "Stages" in page.select_one(".bd-docs-nav a.current").text
+    assert "Stage one" not in page.select_one(".bd-docs-nav").text
+    assert "Stage one" in page.select_one(".section-nav").text
+
+
 def test_nothing_else_causes_a_warning(built):
     result, _ = built
     warnings = [line for line in result.stderr.splitlines() if "WARNING" in line]
-    assert [line for line in warnings if "raises.ipynb" not in line] == []
+    assert [line for line in warnings if not re.search(r"(raises|warns)\.ipynb", line)] == []
 
 
 def test_a_page_quotes_numbers_and_holds_its_chart(built):
