@@ -2,8 +2,10 @@
 
 import difflib
 import math
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from numbers import Integral, Real
+from typing import Any
 
 from dsmtools._utils import memory
 
@@ -14,6 +16,25 @@ def whole(name: str, value: object, minimum: int = 1, maximum: float = math.inf)
         raise ValueError(f"{name} must be a whole number of at least {minimum}, not {value!r}")
     if int(value) > maximum:
         raise ValueError(f"{name} must be at most {maximum:,}, not {value!r}")
+
+
+def whole_or(other: object, name: str, value: object, minimum: int = 1) -> None:
+    """Require an integer, or one other value such as None or "auto"."""
+    if value != other:
+        whole(name, value, minimum)
+
+
+def instance(name: str, value: object, kind: Any, wanted: str) -> None:
+    """Require a type, which `wanted` describes."""
+    if not isinstance(value, kind):
+        raise ValueError(f"{name} must be {wanted}, not {value!r:.60}")
+
+
+def words(values: Iterable[str]) -> list[str]:
+    """Return some words as a list. A string would give its letters, and a table its headings."""
+    if isinstance(values, str) or hasattr(values, "columns"):
+        raise ValueError(f"expected a list of words, not {values!r:.60}")
+    return list(values)
 
 
 def number(name: str, value: object, low: float = -math.inf, high: float = math.inf) -> None:
@@ -67,3 +88,12 @@ def fits_in_memory(what: str, cells: float, remedy: str, bytes_per_cell: int = 8
             f"{what} needs about {needed / 1e9:,.1f} GB, over the limit of {limit / 1e9:,.1f} GB "
             f"(half of the memory that this process may use); {remedy}"
         )
+
+
+@contextmanager
+def blaming(place: object) -> Iterator[None]:
+    """Put the name of a file, a page or an argument before any complaint about it."""
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(f"{place}: {error}") from None

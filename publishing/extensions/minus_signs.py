@@ -3,7 +3,7 @@
 from docutils import nodes
 from sphinx.application import Sphinx
 
-from dsmtools.tools.edition.index import with_minus_signs
+from dsmtools.tools.edition.pages import with_minus_signs
 
 
 def replace_hyphens(app: Sphinx, doctree: nodes.document, page: str) -> None:

@@ -14,8 +14,7 @@ from sphinx.util.docutils import SphinxDirective
 
 from dsmtools.book.sources import BOOK
 from dsmtools.tools.edition.folder import write_edition
-from dsmtools.tools.edition.index import Index
-from dsmtools.tools.edition.pages import Page
+from dsmtools.tools.edition.pages import Index, Page
 
 FOLDER = "_downloads"
 NOTEBOOKS = f"{FOLDER}/dsm-notebooks"

@@ -17,11 +17,10 @@ import vl_convert
 import yaml
 
 from dsmtools.book.interactive import MIME_TYPE
-from dsmtools.tools.edition.index import Index, Target
-from dsmtools.tools.edition.inline import Inline
-from dsmtools.tools.edition.outputs import shown
-from dsmtools.tools.edition.pages import Page, figure_options
+from dsmtools.tools.edition.notebook import shown
+from dsmtools.tools.edition.pages import Index, Page, Target, figure_options
 from dsmtools.tools.edition.syntax import Block, split
+from dsmtools.tools.edition.text import Inline
 from publishing.slides.content import Picture, Table
 from publishing.slides.text import bare
 

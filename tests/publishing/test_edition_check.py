@@ -9,7 +9,7 @@ from nbformat.v4 import new_markdown_cell, new_notebook, new_output
 from PIL import Image
 
 from dsmtools.book.interactive import MIME_TYPE
-from dsmtools.tools.edition.blocks import folded
+from dsmtools.tools.edition.text import folded
 from publishing.checks.edition_check import check_edition
 from publishing.checks.site import find_browser
 from tests.helpers.books import code

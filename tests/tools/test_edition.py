@@ -7,19 +7,30 @@ import nbformat
 import pytest
 from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
+from markdown_it.renderer import RendererHTML
 from mdit_py_plugins.dollarmath import dollarmath_plugin
+from myst_parser.config.main import MdParserConfig
+from myst_parser.parsers.mdit import create_md_parser
 from nbformat.v4 import new_output
 
 from dsmtools.book.interactive import MIME_TYPE
 from dsmtools.book.sources import BOOK
 from dsmtools.tools import cli
 from dsmtools.tools.edition.folder import write_edition
-from dsmtools.tools.edition.index import Index
 from dsmtools.tools.edition.notebook import FOLDED_LINE, make_notebooks
+from dsmtools.tools.edition.pages import Index
 from publishing.checks.edition_run import code_cells, differences
 from tests.helpers.books import code, printed, quote, write_book
 
 RENDERER = MarkdownIt("commonmark").enable("table").use(dollarmath_plugin)
+SITE_PARSER = create_md_parser(
+    MdParserConfig(enable_extensions={"amsmath", "colon_fence", "deflist", "dollarmath"}),
+    RendererHTML,
+)
+UNSHOWN = {
+    *("amsmath", "dl_open", "footnote_reference_open", "image"),
+    *("myst_block_break", "myst_line_comment"),
+}
 PICTURE = new_output("display_data", {"image/png": "AAAA"})
 EXERCISE = "```{exercise} Compute: a sum\n:label: sum\nAdd them.\n```"
 START, END = "```{solution-start} sum\n:class: dropdown\n```", "```{solution-end}\n```"
@@ -68,23 +79,51 @@ def test_markup_becomes_plain_markdown(tmp_path, source, expected):
     [
         ("{abbr}`SVD`", "role {abbr}"),
         (":::{dropdown} Why?\n```{margin}\n```\n:::", "directive {margin}"),
-        ("- a\n  ```{note}\n  b\n  ```", "in a list"),
-        ("word\n: meaning", "definition list"),
-        ("a[^1]\n\n[^1]: b", "footnote"),
-        ("% hidden", "comment"),
-        ("\\begin{align}\nx\n\\end{align}", "LaTeX environment"),
-        ("![a](a.png)", "image"),
         ("{term}`gone`", "no term 'gone'"),
         ("{glue:text}`size`", "no quote"),
-        ("{numref}`stage-one`", "no title or number"),
-        ("[a](01_framework.ipynb#gone)", "leads nowhere"),
-        ("(stage-one)=\n## Again", "as well"),
-        (f"{EXERCISE}\n{START}", "does not end"),
     ],
 )
 def test_what_cannot_be_shown_is_refused_by_page(tmp_path, source, complaint):
     with pytest.raises(ValueError, match=f"chapters/02_test: .*{re.escape(complaint)}"):
         convert(tmp_path, source)
+
+
+def unshown(text):
+    """Name the forms in a text that the site shows, and that the edition would not rewrite."""
+    found = {}
+    for token in SITE_PARSER.parse(text, found):
+        directive = token.info.startswith("{")
+        if token.type in UNSHOWN or (token.type == "colon_fence" and not directive):
+            yield token.type
+        elif token.level and (directive or token.type in ("myst_target", "math_block_label")):
+            yield f"{token.type} in a list or a quote"
+        elif directive:
+            yield from unshown(token.content)
+        yield from (child.type for child in token.children or () if child.type in UNSHOWN)
+    yield from found.get("references", {})
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "- a\n  ```{note}\n  b\n  ```",
+        "word\n: meaning",
+        "a[^1]\n\n[^1]: b",
+        ":::{dropdown} Why?\n% hidden\n:::",
+        "\\begin{align}\nx\n\\end{align}",
+        "![a](a.png)",
+        "[a]: https://example.org",
+    ],
+)
+def test_a_form_that_only_the_site_can_show_is_noticed(source):
+    assert list(unshown(source))
+
+
+def test_no_page_has_a_form_that_only_the_site_can_show():
+    for page in Index(BOOK).pages.values():
+        text = "\n\n".join(cell.source for cell in page.cells if cell.cell_type == "markdown")
+        assert not list(unshown(text)), page.name
+        assert re.fullmatch("(startend)*", "".join(re.findall(r"\{solution-(\w+)\}", text)))
 
 
 def test_quoted_text_stays_text(tmp_path):
@@ -102,7 +141,7 @@ def test_a_figure_has_its_anchor_above_and_its_caption_in_a_cell_below(tmp_path)
 
 
 def test_a_link_from_another_notebook_leads_to_the_cell_that_shows_its_target(tmp_path):
-    box = ":::{note}\n$$ a $$ (eq-a)\n\n$$ b $$ (eq-b)\n:::"
+    box = ":::{admonition} Two\n$$ a $$ (eq-a)\n\n$$ b $$ (eq-b)\n:::"
     book = write_book(tmp_path, f"Above.\n\n(there)=\n## There\n{box}\nBelow.", figure("fig-a"))
     (book / "docs/text.md").write_text("# Text\n{ref}`there` {eq}`eq-b` {numref}`fig-a`")
     notebooks = make_notebooks(Index(book))

@@ -1,6 +1,8 @@
 """Write the edition into a folder that may hold a student's work."""
 
+import base64
 import hashlib
+import importlib.util
 import json
 from pathlib import Path
 from typing import Any, Literal
@@ -8,10 +10,10 @@ from typing import Any, Literal
 import nbformat
 
 from dsmtools._utils.files import write_atomically
+from dsmtools.book.interactive import MIME_TYPE
 from dsmtools.book.sources import BOOK
-from dsmtools.tools.edition.index import Index
 from dsmtools.tools.edition.notebook import make_notebooks
-from dsmtools.tools.edition.outputs import add_still_pictures
+from dsmtools.tools.edition.pages import Index
 
 Outcome = Literal["written", "current", "changed", "outdated"]
 
@@ -57,7 +59,7 @@ def _update(path: Path, notebook: nbformat.NotebookNode) -> Outcome:
         if not intact:
             return "outdated"
     notebook.metadata["dsmtools"] = stamp
-    add_still_pictures(notebook)
+    _add_still_pictures(notebook)
     path.parent.mkdir(parents=True, exist_ok=True)
     write_atomically(path, f"{nbformat.writes(notebook)}\n".encode())
     return "written"
@@ -75,3 +77,18 @@ def _typed(notebook: dict[str, Any]) -> str:
 
 def _digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+
+
+def _add_still_pictures(notebook: nbformat.NotebookNode) -> None:
+    """Give each chart a picture, as JupyterLab draws no chart in a notebook that you have not run.
+
+    This needs the extra ``interactive``. Without it, a chart shows its description.
+    """
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    charts = [output for output in outputs if MIME_TYPE in output.get("data", {})]
+    if charts and importlib.util.find_spec("vl_convert"):
+        import vl_convert
+
+        for chart in charts:
+            picture = vl_convert.vegalite_to_png(chart.data[MIME_TYPE], vl_version="5.21")
+            chart.data["image/png"] = base64.b64encode(picture).decode()

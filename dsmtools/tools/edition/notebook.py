@@ -1,22 +1,24 @@
 """Assemble the notebook that a student gets from one page."""
 
 import copy
+import html
 import posixpath
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from itertools import groupby, pairwise
+from typing import Any
 
-import nbformat
+from nbformat import NotebookNode as Node
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+import dsmtools
+from dsmtools._utils import checks
 from dsmtools.book import params
 from dsmtools.book.interactive import MIME_TYPE
 from dsmtools.book.notice import watch_code
-from dsmtools.tools.edition import outputs
-from dsmtools.tools.edition.blocks import ANCHOR, Blocks, anchor, folded
-from dsmtools.tools.edition.colab import install_code
-from dsmtools.tools.edition.index import Index, Target, blaming
-from dsmtools.tools.edition.pages import START, Page, figure_options, is_kept, tags
+from dsmtools.tools.edition.pages import START, Index, figure_options, is_kept, tags
 from dsmtools.tools.edition.syntax import split
+from dsmtools.tools.edition.text import ANCHOR, Blocks, anchor, folded
 
 # A chapter may be downloaded alone, so this cannot lean on a link.
 INSTALL_NOTE = (
@@ -32,152 +34,150 @@ _METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
 }
+_SPANNING = re.compile(r'(<th colspan="\d+") halign="left"')
 _LINK = re.compile(r"\]\(([\w./-]+\.ipynb)#([^()\s]+)\)")
+WHEEL = f"dsmtools-{dsmtools.__version__}-py3-none-any.whl"
+# ``publishing/static/wheel_address.js`` rewrites the first line as the notebook is downloaded.
+_CODE = """wheel_address = "{address}"
+
+import sys
+from importlib.util import find_spec
+
+in_colab = "google.colab" in sys.modules
+if in_colab and wheel_address and not find_spec("dsmtools"):
+    %pip install --quiet "$wheel_address" "dsmtools[book]"
+if in_colab and not find_spec("dsmtools"):
+    from google.colab import files
+
+    print("Choose the .whl file that you saved from the book's page on installing.")
+    for content in files.upload().values():
+        with open("{wheel}", "wb") as wheel_file:
+            wheel_file.write(content)
+        %pip install --quiet "./{wheel}[book]"
+"""
 
 
-def make_notebooks(index: Index, site: str = "") -> dict[str, nbformat.NotebookNode]:
+def make_notebooks(index: Index, site: str = "") -> dict[str, Node]:
     """Convert every page, and return the notebooks by path. Unknown markup is a `ValueError`."""
-    notebooks = {page.file: _convert(index, page, site) for page in index.pages.values()}
+    notebooks = {}
+    for page in index.pages.values():
+        with checks.blaming(page.name):
+            cells = _cells(Blocks(index, page), site)
+        notebooks[page.file] = new_notebook(cells=cells, metadata=copy.deepcopy(_METADATA))
     _aim_at_cells(notebooks)
     return notebooks
 
 
-def _convert(index: Index, page: Page, site: str) -> nbformat.NotebookNode:
-    assembly = _Assembly(index, page)
-    with blaming(page):
-        for cell in filter(is_kept, page.cells):
-            if cell.cell_type == "markdown":
-                assembly.add_text(cell.source)
-            else:
-                assembly.add_code(cell)
-            if "parameters" in tags(cell):  # not above it, where a reader might not run it
-                defaults = params.defaults(new_notebook(cells=[cell]))
-                assembly.add_set_up(f"{install_code(site)}\n{watch_code(defaults)}")
-        return new_notebook(cells=assembly.finish(), metadata=copy.deepcopy(_METADATA))
+def _cells(blocks: Blocks, site: str) -> list[Node]:
+    """Gather a page's text into cells between its code. Each takes the name of its first anchor."""
+    cells: list[Node] = []
+    for is_text, run in groupby(_items(blocks, site), lambda item: isinstance(item, str)):
+        items = list(filter(None, run))
+        cells += [new_markdown_cell("\n\n".join(items))] if is_text else items
+    # A name still fits when a student keeps an older copy of a notebook.
+    names = [x.metadata.pop("name", None) or [*ANCHOR.findall(x.source), ""][0] for x in cells]
+    for place, (cell, name) in enumerate(zip(cells, names, strict=True)):
+        usable = re.fullmatch(r"[\w-]{1,64}", name, re.ASCII) and name not in names[place + 1 :]
+        cell.id = name if usable else f"cell-{place}"
+    ran = (cell for cell in cells if cell.cell_type == "code" and cell.id != "set-up")
+    for count, cell in enumerate(ran, 1):
+        for numbered in (x for x in [cell, *cell.outputs] if "execution_count" in x):
+            numbered.execution_count = count
+    return cells
 
 
-class _Assembly:
-    """Cells so far, and text that waits for its cell.
+def _items(blocks: Blocks, site: str) -> list[Any]:
+    """List a page's pieces of text and its code cells, with None wherever a new cell begins.
 
     A solution becomes one folded Markdown cell. As code cells it could not be kept shut: running a
     cell opens its output, and stepping through a collapsed section opens that.
     """
-
-    def __init__(self, index: Index, page: Page) -> None:
-        self.index, self.page, self.blocks = index, page, Blocks(index, page)
-        self.cells: list[nbformat.NotebookNode] = []
-        self.text: list[str] = []
-        self.solution = ""  # the title of the solution that is being collected
-        self.label = ""  # what the waiting text begins with, if links can lead there
-        self.count = 0
-
-    def add_text(self, source: str) -> None:
-        self._end_text()
-        for block in split(source):
+    items: list[Any] = []
+    index, page = blocks.index, blocks.page
+    for cell in filter(is_kept, page.cells):
+        if cell.cell_type == "code":
+            items += _code(cell, blocks, site)
+            continue
+        items.append(None)
+        for block in split(cell.source):
             if block.kind == "{solution-start}":
-                if self.solution or block.argument not in self.index.labels:
-                    raise ValueError(f"the solution {block.argument!r} is out of place")
-                self._end_text()
-                self.solution = f"Solution to Exercise {self.index.labels[block.argument].number}"
+                start, number = len(items), index.labels[block.argument].number
             elif block.kind == "{solution-end}":
-                if not self.solution:
-                    raise ValueError("a solution ends that did not start")
-                self.text = [folded(self.solution, "\n\n".join(self.text))]
-                self.solution = ""
-                self._end_text()
+                solution = "\n\n".join(map(_as_markdown, filter(None, items[start:])))
+                items[start:] = [None, folded(f"Solution to Exercise {number}", solution), None]
             else:
-                for piece in self.blocks.pieces(block):
-                    self._add_piece(piece, block.kind == "heading")
-
-    def _add_piece(self, piece: str, is_heading: bool) -> None:
-        """Begin a cell at each heading and anchor, so that a link to the cell leads there."""
-        label = ANCHOR.search(piece)
-        if (label or is_heading) and not all(map(ANCHOR.fullmatch, self.text)):
-            self._end_text()
-        if label and not self.text:
-            self.label = label[1]
-        self.text.append(piece)
-
-    def add_code(self, cell: nbformat.NotebookNode) -> None:
-        figure = figure_options(cell)
-        if "caption" in figure:
-            self.text.append(anchor(figure["name"]))  # above the figure, so that a link shows it
-        if "parameters" in tags(cell):
-            self.text.append(INSTALL_NOTE)
-        hidden = bool(tags(cell) & {"hide-input", "remove-input"})
-        if self.solution:
-            code = f"```python\n{cell.source}\n```"
-            self.text.append(folded("Folded code", code) if hidden else code)
-            self.text += [
-                outputs.as_markdown(x, figure.get("alt", "")) for x in outputs.shown(cell)
-            ]
-        else:
-            self._end_text()
-            self._add(self._code_cell(cell, hidden, figure.get("alt")), figure.get("name", ""))
-        if "caption" in figure:
-            number = self.index.labels[figure["name"]].number
-            caption = f"**Figure {number}.** {self.blocks.inline(figure['caption'])}"
-            if any(MIME_TYPE in output.get("data", {}) for output in cell.outputs):
-                caption += " *Run the notebook to make this figure interactive.*"
-            self.text.append(caption)
-
-    def add_set_up(self, code: str) -> None:
-        self._add(new_code_cell(SET_UP_LINE + code, metadata=_COLLAPSED), "set-up")
-
-    def finish(self) -> list[nbformat.NotebookNode]:
-        if self.solution:
-            raise ValueError(f"the {self.solution.lower()} does not end")
-        self._end_text()
-        if self.page.name != START:
-            self.text = ["---", self._onward_links()]
-            self._end_text()
-        return self.cells
-
-    def _code_cell(
-        self, source: nbformat.NotebookNode, hidden: bool, alt: str | None
-    ) -> nbformat.NotebookNode:
-        cell = new_code_cell(source.source, outputs=copy.deepcopy(outputs.shown(source)))
-        if kept := tags(source) & {"parameters", "starter"}:
-            cell.metadata.tags = sorted(kept)
-        if hidden:
-            cell.source = FOLDED_LINE + cell.source
-            cell.metadata.update(_COLLAPSED)
-        self.count += 1
-        cell.execution_count = self.count
-        for output in cell.outputs:
-            if "execution_count" in output:
-                output.execution_count = self.count
-            if alt and "image/png" in output.get("data", {}):
-                output.metadata.setdefault("image/png", {})["alt"] = alt
-            if "text/html" in output.get("data", {}):
-                output.data["text/html"] = outputs.centre_headings(output.data["text/html"])
-        return cell
-
-    def _end_text(self) -> None:
-        if self.text and not self.solution:
-            self._add(new_markdown_cell("\n\n".join(self.text)), self.label)
-            self.text, self.label = [], ""
-
-    def _add(self, cell: nbformat.NotebookNode, label: str) -> None:
-        cell.id = _name_cell(label, self.cells)
-        self.cells.append(cell)
-
-    def _onward_links(self) -> str:
-        links = [self.blocks.inline.link("All chapters", Target(START))]
-        chapters = [name for name, page in self.index.pages.items() if page.number]
-        if self.page.name in chapters[:-1]:
-            following = self.index.pages[chapters[chapters.index(self.page.name) + 1]]
-            links.insert(0, f"Next: {self.blocks.title_link(following)}")
-        return " · ".join(links)
+                for piece in blocks.pieces(block):
+                    # A cell begins at each heading and anchor, so that a link to it leads there.
+                    marked = block.kind == "heading" or ANCHOR.search(piece)
+                    items += (
+                        [None, piece]
+                        if marked and not ANCHOR.fullmatch(items[-1] or "")
+                        else [piece]
+                    )
+    chapters = [name for name, other in index.pages.items() if other.number]
+    onward = [f"Next: {{doc}}`/{b}` · " for a, b in pairwise(chapters) if a == page.name]
+    links = blocks("".join(onward) + f"{{doc}}`All chapters </{START}>`")
+    return items if page.name == START else [*items, None, "---", links]
 
 
-def _name_cell(label: str, earlier: Sequence[nbformat.NotebookNode]) -> str:
-    """Choose a cell's id. A label still fits when a student keeps an older copy of a notebook."""
-    usable = re.fullmatch(r"[\w-]{1,64}", label, re.ASCII) and all(x.id != label for x in earlier)
-    return label if usable else f"cell-{len(earlier)}"
+def _code(source: Node, blocks: Blocks, site: str) -> list[Any]:
+    """Return a code cell, with the text and the set-up that stand around it."""
+    figure = figure_options(source)
+    cell = new_code_cell(source.source, outputs=shown(source))
+    if kept := tags(source) & {"parameters", "starter"}:
+        cell.metadata.tags = sorted(kept)
+    if tags(source) & {"hide-input", "remove-input"}:
+        cell.source = FOLDED_LINE + cell.source
+        cell.metadata.update(_COLLAPSED)
+    for output in (output for output in cell.outputs if "data" in output):
+        if "alt" in figure and "image/png" in output.data:
+            output.metadata.setdefault("image/png", {})["alt"] = figure["alt"]
+        if table := output.data.get(
+            "text/html"
+        ):  # A spanning heading seems to be the last column's.
+            output.data["text/html"] = _SPANNING.sub(r'\1 style="text-align:center"', table)
+    if "parameters" in kept:  # The set-up is not above it, where a reader might not run it.
+        defaults = params.defaults(new_notebook(cells=[source]))
+        code = f"{SET_UP_LINE}{install_code(site)}\n{watch_code(defaults)}"
+        return [INSTALL_NOTE, cell, new_code_cell(code, metadata=_COLLAPSED | {"name": "set-up"})]
+    if "caption" not in figure:
+        return [cell]
+    caption = (
+        f"**Figure {blocks.index.labels[figure['name']].number}.** {blocks(figure['caption'])}"
+    )
+    if any(MIME_TYPE in output.get("data", {}) for output in cell.outputs):
+        caption += " *Run the notebook to make this figure interactive.*"
+    cell.metadata.name = figure["name"]
+    return [anchor(figure["name"]), cell, caption]  # above the figure, so that a link shows it
 
 
-def _aim_at_cells(notebooks: Mapping[str, nbformat.NotebookNode]) -> None:
+def shown(cell: Node) -> list[Node]:
+    """Return a copy of a cell's outputs, without the numbers that it quotes for the prose."""
+    return [copy.deepcopy(x) for x in cell.outputs if "scrapbook" not in x.get("metadata", {})]
+
+
+def _as_markdown(item: Node | str) -> str:
+    """Write a code cell and its outputs as text, to be shown inside a folded solution."""
+    if isinstance(item, str):
+        return item
+    code = f"```python\n{item.source.removeprefix(FOLDED_LINE)}\n```"
+    parts = [folded("Folded code", code) if item.source.startswith(FOLDED_LINE) else code]
+    for output in item.outputs:
+        data = output.get("data", {})
+        if "image/png" in data:  # Colab shows no attachments, so it goes in its own address.
+            alt = html.escape(output.metadata.get("image/png", {}).get("alt", ""))
+            picture = "".join(data["image/png"].split())
+            parts.append(f'<img alt="{alt}" src="data:image/png;base64,{picture}">')
+        elif "text/html" in data:  # A blank line would end the HTML.
+            table = re.sub(r"<style.*?</style>|\n\s*", "", data["text/html"], flags=re.DOTALL)
+            parts.append(table.replace("<table", '<table style="margin:1em 0"'))
+        else:  # Without the label, it reads as more code.
+            text = html.escape(data.get("text/plain", output.get("text")).rstrip())
+            parts.append(f'*Output:*\n\n<pre style="margin-bottom:1em">{text}</pre>')
+    return "\n\n".join(parts)
+
+
+def _aim_at_cells(notebooks: Mapping[str, Node]) -> None:
     """Rewrite each link to an anchor in another notebook, as one to the cell that holds it.
 
     JupyterLab looks for an anchor before it has drawn the notebook that a link opens, and so finds
@@ -192,3 +192,9 @@ def _aim_at_cells(notebooks: Mapping[str, nbformat.NotebookNode]) -> None:
             target = posixpath.normpath(posixpath.join(posixpath.dirname(file), link[1]))
             if found := ids.get((target, link[2])):
                 cell.source = cell.source.replace(link[0], f"]({link[1]}#cell-id={found})")
+
+
+def install_code(site: str) -> str:
+    """Return code that takes the wheel from the site at `site` or, failing that, asks for it."""
+    address = f"{site.rstrip('/')}/_downloads/{WHEEL}" if site else ""
+    return _CODE.format(address=address, wheel=WHEEL)

@@ -1,13 +1,19 @@
-"""The pages of the edition: where each comes from, where it goes and what its number is."""
+"""The pages of the edition, and everything that their text refers to, numbered as on the site."""
 
+import ast
 import posixpath
+import re
 import string
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 import nbformat
 from nbformat.v4 import new_markdown_cell
+from pybtex.database import parse_file
+
+from dsmtools.tools.edition.syntax import Block, glossary_entries, split
 
 START = "chapters/intro"  # the start page stands in for the site's landing page
 START_FILE = "start_here.ipynb"
@@ -72,19 +78,13 @@ def site_only(name: str) -> str | None:
 
 def read_pages(book: Path) -> dict[str, Page]:
     """Read the start page, the chapters in order, and the pages that they refer to."""
-    pages = [_text_page(START, Path(__file__).with_name("start_here.md"))]
-    names = [f"chapters/{path.stem}" for path in book.glob("chapters/*.ipynb")]
-    for name, number in chapter_numbers(names).items():
-        pages.append(Page(name, nbformat.read(book / f"{name}.ipynb", as_version=4).cells, number))
+    texts = {START: Path(__file__).with_name("start_here.md")}
     for path in sorted([*book.glob("chapters/*.md"), *book.glob("docs/*.md")]):
-        name = f"{path.parent.name}/{path.stem}"
-        if name != START and not site_only(name):
-            pages.append(_text_page(name, path))
-    return {page.name: page for page in pages}
-
-
-def _text_page(name: str, path: Path) -> Page:
-    return Page(name, [new_markdown_cell(path.read_text(encoding="utf-8"))])
+        texts.setdefault(f"{path.parent.name}/{path.stem}", path)
+    pages = [Page(x, [new_markdown_cell(texts[x].read_text("utf-8"))]) for x in texts]
+    numbers = chapter_numbers(f"chapters/{path.stem}" for path in book.glob("chapters/*.ipynb"))
+    pages[1:1] = [Page(x, nbformat.read(book / f"{x}.ipynb", 4).cells, numbers[x]) for x in numbers]
+    return {page.name: page for page in pages if not site_only(page.name)}
 
 
 def tags(cell: nbformat.NotebookNode) -> set[str]:
@@ -101,3 +101,70 @@ def figure_options(cell: nbformat.NotebookNode) -> dict[str, str]:
     """Return the ``caption``, ``name`` and ``alt`` of the figure that a cell draws, if any."""
     options = cell.metadata.get("mystnb", {})
     return {**options.get("figure", {}), **options.get("image", {})}
+
+
+@dataclass(frozen=True)
+class Target:
+    """A place to link to. Figures, equations and exercises have a `kind` and a `number`."""
+
+    page: str
+    anchor: str = ""
+    title: str = ""
+    kind: str = ""
+    number: str = ""
+
+
+class Index:
+    """The pages of the book in the folder `book`, with their labels, terms and quoted numbers."""
+
+    def __init__(self, book: Path) -> None:
+        self.pages = read_pages(book)
+        self.references = parse_file(book / "chapters/references.bib")
+        self.titles: dict[str, str] = {}
+        self.labels: dict[str, Target] = {}
+        self.terms: dict[str, Target] = {}
+        self.quotes: dict[tuple[str, str], str] = {}
+        for page in self.pages.values():
+            for cell in page.cells:
+                if cell.cell_type == "markdown":
+                    self._read(page, cell.source)
+                elif "caption" in (figure := figure_options(cell)) and is_kept(cell):
+                    self._add(page, figure["name"], figure["caption"], "Figure")
+                for output in cell.get("outputs", []):
+                    if quote := output.get("metadata", {}).get("scrapbook"):
+                        text = ast.literal_eval(output.data[f"{quote.mime_prefix}text/plain"])
+                        self.quotes[page.name, quote.name] = with_minus_signs(text)
+
+    def _read(self, page: Page, text: str) -> None:
+        for block, following in pairwise([*split(text), Block("prose")]):
+            if block.kind == "heading":
+                self.titles.setdefault(page.name, block.text)
+            elif block.kind == "target":
+                self._add(page, block.argument, following.text * (following.kind == "heading"))
+            elif block.kind == "maths":
+                self._add(page, block.argument, kind="Equation")
+            elif block.kind == "{exercise}":
+                self._add(page, block.options["label"], block.argument, "Exercise")
+            elif block.kind == "{glossary}":
+                for term in (term for terms, _ in glossary_entries(block) for term in terms):
+                    self.terms[term.lower()] = Target(
+                        page.name, "term-" + re.sub(r"\W+", "-", term)
+                    )
+            if block.kind in ("{admonition}", "{dropdown}", "{exercise}"):
+                self._read(page, block.text)
+
+    def _add(self, page: Page, label: str, title: str = "", kind: str = "") -> None:
+        count = 1 + sum((x.page, x.kind) == (page.name, kind) for x in self.labels.values())
+        number = f"{page.number}.{count}".lstrip(".") if kind else ""
+        self.labels[label] = Target(page.name, label, title, kind, number)
+
+
+def with_minus_signs(text: str) -> str:
+    """Give negative numbers the minus sign that the prose around them has.
+
+    Examples
+    --------
+    >>> with_minus_signs("-0.5 to [-1, 2], skip-gram, 1e-5, 2-9")
+    '−0.5 to [−1, 2], skip-gram, 1e-5, 2-9'
+    """
+    return re.sub(r"(?<![^\s(\[])-(?=\d)", "−", text)
