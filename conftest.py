@@ -9,8 +9,7 @@ from nbval.plugin import IPyNbCell, IPyNbFile
 
 import publishing  # noqa: F401 (it hides a slow import from kernels and commands)
 from dsmtools._utils.output import CHECKS_VARIABLE
-from dsmtools.book.checking import enforce_checks, solutions
-from dsmtools.neural.pretrained.hub import lacks_book_model
+from publishing.checks.chapters import enforce_checks, lacks_book_model, solutions
 
 # Kernels inherit this. A bar appears only on a slow machine, and nbval would count it as output.
 os.environ["DSMTOOLS_PROGRESS"] = "0"

@@ -49,10 +49,6 @@ class Corpus:
     [['woman', 'eat'], ['dog', 'eat']]
     """
 
-    words: tuple[str, ...]
-    tokens: Array
-    source: dict[str, Any]
-
     def __init__(self, sentences: Iterable[Sentence]) -> None:
         self._encode([[sentence]] for sentence in _listed(sentences, "sentences"))
 
@@ -115,8 +111,7 @@ class Corpus:
         checks.choice("document", document, DOCUMENTS)
         checks.flag("lower", lower)
         checks.flag("tokenise", tokenise)
-        if not isinstance(field, str | None):
-            raise ValueError(f"field must be the name of a column or a key, not {field!r}")
+        checks.instance("field", field, str | None, "the name of a column or a key")
         short = {word.lower().rstrip(".") for word in _listed(abbreviations, "abbreviations")}
         path = Path(path).expanduser()
         words, tokens, bounds = read_tokens(path, document, lower, tokenise, encoding, field, short)
@@ -148,13 +143,8 @@ class Corpus:
         [['man', 'eat'], ['eat']]
         """
         units = bounds if isinstance(bounds, Mapping) else dict.fromkeys(UNITS, bounds)
-        ends = {unit: np.asarray(units[unit]) for unit in UNITS}
-        for values in ends.values():
-            if values[0] != 0 or values[-1] != len(tokens) or (values[1:] < values[:-1]).any():
-                raise ValueError(f"bounds must rise from 0 to the {len(tokens):,} tokens")
         corpus = cls.__new__(cls)
-        corpus._store(words, np.asarray(tokens), ends)
-        corpus.source = dict(source or {})
+        corpus._store(words, tokens, units, source or {})
         return corpus
 
     def _encode(self, documents: Iterable[Iterable[Iterable[Sentence]]]) -> None:
@@ -168,20 +158,13 @@ class Corpus:
                     try:
                         tokens.extend(map(ids.__getitem__, _listed(words, "words")))
                     except TypeError:
-                        raise ValueError(
-                            f"a sentence must be a list of words, not {sentence!r:.60}"
-                        ) from None
+                        raise ValueError(f"expected a list of words, not {words!r:.60}") from None
                     ends["sentence"].append(len(tokens))
                 ends["paragraph"].append(len(tokens))
             ends["document"].append(len(tokens))
-        self._store(
-            [normal_form(word) for word in ids],
-            np.asarray(tokens),
-            {unit: np.asarray(ends[unit]) for unit in UNITS},
-        )
-        self.source = {}
+        self._store([normal_form(word) for word in ids], tokens, ends, {})
 
-    def _store(self, words: Sequence[str], tokens: Array, bounds: Mapping[str, Array]) -> None:
+    def _store(self, words: Sequence[str], tokens: Any, bounds: Mapping, source: Mapping) -> None:
         """Keep the words that occur, sorted, and the regions that are not empty."""
         if not len(tokens):
             raise ValueError("the corpus is empty: it has no words")
@@ -189,13 +172,15 @@ class Corpus:
         self.words = tuple(sorted({words[i] for i in np.flatnonzero(counts).tolist()}))
         position = {word: i for i, word in enumerate(self.words)}
         new_ids = np.array([position.get(word, 0) for word in words], np.int32)
-        self.tokens = new_ids[tokens]
+        self.tokens: Array = new_ids[np.asarray(tokens)]
         self._counts: Array = np.bincount(new_ids, counts).astype(np.int64)
-        self._bounds: dict[str, Array] = {
-            unit: ends[np.diff(ends, prepend=-1) > 0].astype(np.int64)
-            for unit, ends in bounds.items()
-        }
-        for values in [self.tokens, self._counts, *self._bounds.values()]:
+        self.source, self._bounds = dict(source), dict[str, Array]()
+        for unit in UNITS:
+            steps = np.diff(ends := np.asarray(bounds[unit], np.int64), prepend=-1)
+            if ends[0] != 0 or ends[-1] != len(tokens) or steps.min() < 0:
+                raise ValueError(f"bounds must rise from 0 to the {len(tokens):,} tokens")
+            self._bounds[unit] = ends[steps > 0]
+        for values in [self.tokens, self.counts, *self._bounds.values()]:
             values.flags.writeable = False
 
     def bounds(self, unit: str = "sentence") -> Array:
@@ -230,9 +215,8 @@ class Corpus:
                 f"min_count={min_count} leaves the corpus empty: "
                 f"its most frequent word has a count of {self.counts.max()}"
             )
-        if max_words is not None:
-            checks.whole("max_words", max_words)
-            keep[np.argsort(-self.counts, kind="stable")[max_words:]] = False
+        checks.whole_or(None, "max_words", max_words)
+        keep[np.argsort(-self.counts, kind="stable")[max_words or len(keep) :]] = False
         return self.keep(keep[self.tokens], "prune", min_count=min_count, max_words=max_words)
 
     def subsample(self, threshold: float, seed: int = 0) -> "Corpus":
@@ -313,7 +297,10 @@ class Corpus:
         )
 
 
-def as_corpus(text: Corpus | Iterable[Sentence]) -> Corpus:
+Text: TypeAlias = Corpus | Iterable[Sentence]
+
+
+def as_corpus(text: Text) -> Corpus:
     """Let a model take plain lists of sentences too."""
     return text if isinstance(text, Corpus) else Corpus(text)
 

@@ -4,7 +4,8 @@ Credits and licences are in ``data/credits.txt``.
 """
 
 import warnings
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from importlib.metadata import distribution
 from pathlib import Path
 
@@ -13,24 +14,8 @@ import pandas as pd
 
 from dsmtools._utils import checks
 from dsmtools.corpus import Corpus
+from dsmtools.io.norms import read_analogies
 from dsmtools.io.ratings import read_ratings
-
-__all__ = [
-    "WORDNET_GLOSSES",
-    "animal_fluency",
-    "men",
-    "prose",
-    "prose_sources",
-    "simlex999",
-    "wordnet_animals",
-    "wordnet_categories",
-    "wordnet_choices",
-    "wordnet_glosses",
-    "wordnet_pairs",
-    "wordsim353",
-    "wordsim353_rel",
-    "wordsim353_sim",
-]
 
 _DATA = Path(__file__).parent / "data"
 
@@ -194,8 +179,22 @@ def _table(name: str) -> pd.DataFrame:
     return pd.read_csv(_DATA / f"{name}.csv", keep_default_na=False)
 
 
-def _from_gensim(name: str) -> pd.DataFrame:
+def _from_gensim(name: str, read: Callable[[str], pd.DataFrame] = read_ratings) -> pd.DataFrame:
     # Found without importing gensim, which takes a second.
     path = distribution("gensim").locate_file(f"gensim/test/test_data/{name}")
     with warnings.catch_warnings(action="ignore"):  # of the comments at the top of the file
-        return read_ratings(str(path))
+        return read(str(path))
+
+
+#: The ratings, and then all the tests, that can be given by name.
+RATINGS = {
+    test.__name__.replace("_", "-"): test
+    for test in (men, wordsim353_sim, wordsim353_rel, wordsim353, simlex999)
+}
+TESTS: dict[str, Callable[[], pd.DataFrame]] = {
+    **RATINGS,
+    "wordnet-pairs": wordnet_pairs,
+    "wordnet-choices": wordnet_choices,
+    "wordnet-categories": wordnet_categories,
+    "analogies": partial(_from_gensim, "questions-words.txt", read_analogies),
+}

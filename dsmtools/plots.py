@@ -12,13 +12,12 @@ import pandas as pd
 from cycler import cycler
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
+from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
 from dsmtools._utils.output import as_text
 from dsmtools.models.catalogue import CATALOGUE
 from dsmtools.statistics import shortfall
-
-__all__ = ["colour", "curves", "heatmap", "intervals", "use_style", "word_map"]
 
 # The palettes of Okabe and Ito and of Paul Tol, which colour-blind readers can tell apart.
 BLUE, RED, GREEN, ORANGE = "#0072B2", "#D55E00", "#009E73", "#E69F00"
@@ -170,7 +169,7 @@ def curves(
         ax.set_xticks(sizes, [f"{n / 1000:g}K" if n >= 1000 else f"{n:g}" for n in sizes])
         ax.minorticks_off()
     if legend:
-        _legend(ax)
+        name_lines(ax, ax)
     return ax
 
 
@@ -215,7 +214,7 @@ def intervals(
     _name(ax, title, xlabel)
     ax.grid(axis="x", color="#eeeeee")
     if hue and legend:
-        _legend(ax)
+        name_lines(ax, ax)
     return ax
 
 
@@ -290,11 +289,11 @@ def _name(ax: Axes, title: str = "", xlabel: str | None = None, ylabel: str | No
             write(text, parse_math="$" not in str(text))
 
 
-def _legend(ax: Axes) -> None:
-    """Name the labelled lines as written. Matplotlib would hide `_a` and read `$a$` as maths."""
+def name_lines(where: Axes | Figure, ax: Axes, **options: Any) -> None:
+    """Add a legend of the lines of `ax`. Matplotlib would hide `_a` and read `$a$` as maths."""
     lines = [x for x in ax.lines if not re.fullmatch(r"_(child\d+|nolegend_)", str(x.get_label()))]
     others = [x for x in ax.get_legend_handles_labels()[0] if x not in lines]
-    legend = ax.legend(lines + others, [""] * len(lines + others))
+    legend = where.legend(lines + others, [""] * len(lines + others), **options)
     for text, line in zip(legend.get_texts(), lines + others, strict=True):
         text.set(text=line.get_label(), parse_math=False)
 

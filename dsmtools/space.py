@@ -64,24 +64,21 @@ class Space:
         columns: Sequence[str] | None = None,
         settings: Mapping[str, Any] | None = None,
     ) -> None:
-        self.words = tuple(normal_form(word) for word in _word_list(words))
+        self.words = tuple(normal_form(word) for word in checks.words(words))
         self._rows = {word: row for row, word in enumerate(self.words)}
         if not self.words:
             raise ValueError("a space needs at least one word")
         if len(self._rows) < len(self.words):
             repeated, _ = Counter(self.words).most_common(1)[0]
             raise ValueError(f"the word {repeated!r} has more than one vector")
-        self.vectors = _matrix("vectors", vectors)
+        self.vectors: Matrix = _matrix("vectors", vectors)
         rows, width = shape = self.vectors.shape
         if rows != len(self.words):
             raise ValueError(f"there are {len(self.words):,} words but {rows:,} vectors")
-        self.contexts = None if contexts is None else _matrix("contexts", contexts, shape)
-        self.readout = None if readout is None else _matrix("readout", readout, shape)
-        if readout is vectors:
-            self.readout = self.vectors  # so that a file holds the matrix once
-        self.transitions = None
-        if transitions is not None:
-            self.transitions = _matrix("transitions", transitions, (rows, rows))
+        self.contexts = _matrix("contexts", contexts, shape)
+        # The very same matrix, so that a file holds it once.
+        self.readout = self.vectors if readout is vectors else _matrix("readout", readout, shape)
+        self.transitions = _matrix("transitions", transitions, (rows, rows))
         self.columns = None if columns is None else tuple(columns)
         if self.columns is not None and len(self.columns) != width:
             raise ValueError(f"there are {len(self.columns):,} labels for {width:,} columns")
@@ -123,7 +120,7 @@ class Space:
 
     def similarity_matrix(self, words: Iterable[str] | None = None, metric: str = "auto") -> Array:
         """Return `similarities` as a plain array, which is quicker."""
-        rows = self._take(self.vectors, self._square(words))
+        rows = self.vectors[[*map(self.index, self._square(words))]].astype(float, copy=False)
         return metrics.similarities(rows, rows, self.metric_for(metric))
 
     def neighbors(
@@ -142,7 +139,13 @@ class Space:
         checks.whole("n", n)
         metric = self.metric_for(metric)
         own = self.index(word) if isinstance(word, str) else None
-        target = self._as_row(word) if own is None else self.vectors[[own]].astype(float)
+        row = np.asarray(self.vector(word) if isinstance(word, str) else word)
+        if row.shape != (self.dim,) or row.dtype.kind not in "biuf" or not np.isfinite(row).all():
+            raise ValueError(
+                f"expected a word or a vector of {self.dim:,} numbers, not {word!r:.60}"
+            )
+        target: Any = row[None].astype(float)
+        target = sparse.csr_array(target) if sparse.issparse(self.vectors) else target
         # In blocks, so that millions of vectors are never copied in double precision at once.
         blocks = (self.vectors[i : i + _BLOCK].astype(float) for i in range(0, len(self), _BLOCK))
         scores = np.concatenate([metrics.similarities(target, b, metric)[0] for b in blocks])
@@ -150,16 +153,6 @@ class Space:
         best = np.flatnonzero(rounded >= np.sort(rounded)[-n - 1 :][0]).tolist()
         order = sorted((i for i in best if i != own), key=lambda i: (-rounded[i], self.words[i]))
         return [(self.words[i], float(scores[i])) for i in order[:n]]
-
-    def _as_row(self, vector: Any) -> Matrix:
-        """Return a vector as a matrix of one row, stored as `vectors` is."""
-        values = np.asarray(vector)
-        if values.shape != (self.dim,) or values.dtype.kind not in "biuf":
-            raise ValueError(
-                f"expected a word or a vector of {self.dim:,} numbers, not {vector!r:.60}"
-            )
-        row = _matrix("the vector's cells", values[None].astype(float))
-        return sparse.csr_array(row) if sparse.issparse(self.vectors) else row
 
     def association(self, first: str, second: str) -> float:
         """Read out how strongly `first` calls up `second`, which need not be symmetric.
@@ -177,13 +170,11 @@ class Space:
 
     def association_matrix(self, words: Iterable[str] | None = None) -> Array:
         """Return `associations` as a plain array, which is quicker."""
-        words = self._square(words)
+        rows = [*map(self.index, self._square(words))]
         if self.transitions is not None:
-            return dense(self._take(self.transitions, words)[:, [*map(self.index, words)]])
-        partners = self.contexts if self.readout is None else self.readout
-        if partners is None:
-            raise ValueError("this space has word vectors only, so it has no association read-out")
-        return dense(cast(Matrix, self._take(self.vectors, words) @ self._take(partners, words).T))
+            return dense(self.transitions[rows][:, rows]).astype(float)
+        first: Any = self.vectors[rows].astype(float)
+        return dense(first @ self.partners()[rows].astype(float).T)
 
     def with_contexts(self) -> "Space":
         """Return the w+c space, in which each word's context vector is added to its own.
@@ -208,10 +199,11 @@ class Space:
 
     def to_frame(self, words: Iterable[str] | None = None) -> "pd.DataFrame":
         """Return the vectors of `words` (all words by default) as a labelled table."""
-        labels = list(self.words) if words is None else _word_list(words)
+        labels = checks.words(self.words if words is None else words)
         self._check_dense(len(labels), 16, "pass a shorter list of words")
         columns = range(1, self.dim + 1) if self.columns is None else list(self.columns)
-        return _labelled(dense(self._take(self.vectors, labels)), labels, columns)
+        rows = self.vectors[[*map(self.index, labels)]].astype(float)
+        return _labelled(dense(rows), labels, columns)
 
     def save(self, path: FileName, format: str | None = None, *, force: bool = False) -> None:
         """Write the space to a file. An older file is replaced only if it has the same format.
@@ -266,8 +258,7 @@ class Space:
             The encoding of such a file's words. Any that do not decode are skipped with a warning.
         """
         path = Path(path).expanduser()
-        if limit is not None:
-            checks.whole("limit", limit)
+        checks.whole_or(None, "limit", limit)
         if format is not None:
             checks.choice("format", format, (*files.WRITTEN, "glove"))
         if format != "npz" and (format or not files.is_npz(path)):
@@ -307,11 +298,14 @@ class Space:
         what = f"a dense table of {rows:,} x {self.dim:,} cells"
         checks.fits_in_memory(what, rows * self.dim, remedy, bytes_per_cell)
 
-    def _take(self, matrix: Matrix, words: Sequence[str]) -> Matrix:
-        return matrix[[self.index(word) for word in words]].astype(float, copy=False)
+    def partners(self) -> Matrix:
+        """Return the vectors whose products with the words' own give `association`."""
+        if (partners := self.contexts if self.readout is None else self.readout) is None:
+            raise ValueError("this space has word vectors only, so it has no association read-out")
+        return partners
 
     def _square(self, words: Iterable[str] | None) -> list[str]:
-        labels = list(self.words) if words is None else _word_list(words)
+        labels = checks.words(self.words if words is None else words)
         if len(labels) > _FEW:
             what = f"comparing all pairs of {len(labels):,} words"
             checks.fits_in_memory(what, 5 * len(labels) ** 2, "pass a shorter list of words")
@@ -335,17 +329,12 @@ def _labelled(values: Array, rows: Sequence[Any], columns: Sequence[Any]) -> "pd
     return pd.DataFrame(values, list(rows), list(columns))
 
 
-def _word_list(words: Iterable[str]) -> list[str]:
-    if isinstance(words, str):
-        raise ValueError(f"words must be a list of words, not the single string {words!r:.60}")
-    return list(words)
-
-
-def _matrix(name: str, values: Any, shape: tuple[int, ...] | None = None) -> Matrix:
-    """Check a matrix. Dense single precision stays as it is, to halve large files."""
-    matrix: Matrix
+def _matrix(name: str, values: Any, shape: tuple[int, ...] | None = None) -> Any:
+    """Check a matrix, if there is one. Dense single precision stays so, to halve large files."""
+    if values is None and shape:
+        return None
     if isinstance(values, sparse.sparray | sparse.spmatrix):
-        matrix = sparse.csr_array(cast(Any, values), dtype=float)
+        matrix: Any = sparse.csr_array(cast(Any, values), dtype=float)
         matrix.sum_duplicates()
         cells = matrix.data
     else:

@@ -134,7 +134,7 @@ def best(
     >>> best(table).value.tolist(), cross_select(table).value.tolist()
     ([0.9, 0.1], [0.1, 0.4])
     """
-    return _select(table, [slice(None)], [slice(None)], by, joint, over, "corpus")
+    return _select(table, [(slice(None), slice(None))], by, joint, over, "corpus")
 
 
 def cross_select(
@@ -169,7 +169,7 @@ def cross_select(
         if not chosen or not set(chosen) < set(units):
             raise ValueError(f"choose_on must list some values of {unit}, and leave some to score")
         folds = [table[unit].isin(chosen)]
-    return _select(table, folds, [~fold for fold in folds], by, joint, over, unit).sort_index()
+    return _select(table, [(fold, ~fold) for fold in folds], by, joint, over, unit).sort_index()
 
 
 def summarise(
@@ -304,15 +304,9 @@ def _estimates(means: pd.DataFrame, keys: list[str], level: float) -> Any:
 
 
 def _select(
-    table: pd.DataFrame,
-    choosing: list[Any],
-    scoring: list[Any],
-    by: Names,
-    joint: bool,
-    over: Names,
-    unit: str,
+    table: pd.DataFrame, folds: list[Any], by: Names, joint: bool, over: Names, unit: str
 ) -> pd.DataFrame:
-    """For each fold, keep the `scoring` rows of the setting that wins on the `choosing` rows."""
+    """Each fold is two sets of rows. Keep the second's for the setting that wins on the first."""
     pooled = _listed(over) + ["task"] * (joint and "task" in table)
     keys = _keys(table, by, pooled, "setting")
     names = [name for name in _CANDIDATE if name in table and name not in keys]
@@ -320,7 +314,7 @@ def _select(
     scores = table[[*keys, *names, "value"]].assign(failures=table["value"].isna())
     scores["failures"] = _grouped(scores, keys + names)["failures"].transform("sum")
     kept = []
-    for seen, held in zip(choosing, scoring, strict=True):
+    for seen, held in folds:
         means = _grouped(scores[seen], keys + names)[["failures", "value"]].mean().round(9)
         ranked = (means * [1, -1]).reset_index().sort_values(["failures", "value", *names])
         winners = _grouped(ranked, keys).head(1)[keys + names]

@@ -13,9 +13,8 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 
 from dsmtools._utils.files import write_atomically
-from dsmtools.book.checking import enforce_checks, solutions
 from dsmtools.book.kernel import ThisPython
-from dsmtools.neural.pretrained.hub import lacks_book_model
+from publishing.checks.chapters import enforce_checks, lacks_book_model, solutions
 
 # Nothing here varies with the machine, unlike what a kernel reports about itself.
 METADATA = {

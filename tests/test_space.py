@@ -69,7 +69,7 @@ def test_dense_requests_beyond_memory_are_refused(tmp_path):
         (lambda: Space(["a"], [[np.nan]]), "not finite"),
         (lambda: Space(["a", "b"], [[1], [2, 3]]), "one length"),
         (lambda: Space(["a"], [[1]], [[1, 2]]), "shape"),
-        (lambda: Space("ab", [[1], [2]]), "single string"),
+        (lambda: Space("ab", [[1], [2]]), "a list of words"),
         (lambda: Space(["a"], [[1]]).with_contexts(), "no context vectors"),
         (lambda: Space(["a"], [[1]]).association("a", "a"), "no association"),
     ],

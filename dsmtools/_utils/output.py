@@ -1,5 +1,6 @@
 """What the book's tables and the exported ones share: digits and row labels."""
 
+from collections.abc import Iterable
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 
 import numpy as np
@@ -39,3 +40,9 @@ def has_labels(table: pd.DataFrame | pd.Series) -> bool:
     index = table.index
     numbered = index.name is None and index.equals(pd.RangeIndex(len(index)))
     return isinstance(table, pd.Series) or not numbered
+
+
+def listed(items: Iterable[object]) -> str:
+    """Write "a, b and c", with two decimals for floats."""
+    *rest, last = [as_text(item, 2) for item in items] or ["none"]
+    return f"{', '.join(rest)} and {last}" if rest else last

@@ -16,8 +16,6 @@ from dsmtools.corpus import Corpus
 from dsmtools.io.export import to_csv
 from dsmtools.space import Space
 
-__all__ = ["Chapter"]
-
 _HIDDEN = "application/papermill.record/"
 _PROSE_LENGTH = 24  # a table with a longer cell reads better aligned to the left
 

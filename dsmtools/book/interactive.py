@@ -10,7 +10,6 @@ from IPython.display import display
 if TYPE_CHECKING:
     import altair as alt
 
-__all__ = ["show"]
 
 MIME_TYPE = "application/vnd.vegalite.v5+json"  # the newest that JupyterLab draws by itself
 _HASHED = re.compile(r"data-[0-9a-f]{32}|view_[0-9a-f]{16}")

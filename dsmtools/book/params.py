@@ -1,12 +1,13 @@
 """A notebook's parameters, and command-line values read by the type of their defaults."""
 
 import ast
-import difflib
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import nbformat
+
+from dsmtools._utils import checks
 
 _TRUTH = {"true": True, "yes": True, "false": False, "no": False}
 _KINDS = {
@@ -41,12 +42,9 @@ def defaults(notebook: nbformat.NotebookNode) -> dict[str, object]:
 
 def check_names(names: Iterable[str], valid: Mapping[str, object]) -> None:
     """Refuse a name that is not a parameter, where papermill would run the defaults."""
-    for name in names:
-        if name not in valid:
-            near = difflib.get_close_matches(name, valid, n=1)
-            hint = f" (did you mean {near[0]!r}?)" if near else ""
-            listed = ", ".join(valid) or "none"
-            raise ValueError(f"unknown parameter {name!r}{hint}; the chapter has: {listed}")
+    for name in (name for name in names if name not in valid):
+        hint, known = checks.suggestion(name, valid), ", ".join(valid) or "none"
+        raise ValueError(f"unknown parameter {name!r}{hint or '.'} There are: {known}")
 
 
 def parse(texts: Mapping[str, str], valid: Mapping[str, object]) -> dict[str, object]:
@@ -60,10 +58,8 @@ def parse(texts: Mapping[str, str], valid: Mapping[str, object]) -> dict[str, ob
     check_names(texts, valid)
     values = {}
     for name, text in texts.items():
-        try:
+        with checks.blaming(f"parameter {name} (default {valid[name]!r})"):
             values[name] = _like(_read(text, valid[name]), valid[name])
-        except ValueError as error:
-            raise ValueError(f"parameter {name} (default {valid[name]!r}): {error}") from None
     return values
 
 

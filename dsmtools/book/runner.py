@@ -23,8 +23,6 @@ from dsmtools.book.kernel import ThisPython
 from dsmtools.book.notice import watch_code
 from dsmtools.book.sources import CHAPTERS
 
-__all__ = ["find_chapter", "run_chapter"]
-
 _FORGIVING = """try:
 {}
 except Exception as problem:
@@ -92,7 +90,7 @@ def run_chapter(
     --------
     >>> run_chapter("vanilla", "runs/typo", {"sed": 1})
     Traceback (most recent call last):
-    ValueError: unknown parameter 'sed' (did you mean 'seed'?); the chapter has: ...
+    ValueError: unknown parameter 'sed'; did you mean 'seed'? There are: ...
     """
     source, out, parameters = find_chapter(chapter), Path(out), dict(parameters or {})
     notebook = params.read_notebook(source)

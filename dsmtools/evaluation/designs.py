@@ -6,18 +6,14 @@ import scipy
 
 from dsmtools._utils import checks
 from dsmtools._utils.types import Array
-from dsmtools.evaluation.readouts import DECIMALS, matrix_of
+from dsmtools.evaluation.readouts import DECIMALS, Scored, matrix_of
 from dsmtools.languages.pair_design import PairDesign
-from dsmtools.space import Space
 
 RELATIONS = ("associativity", "substitutability", "categorical")
 
 
 def associativity(
-    space: Space | pd.DataFrame,
-    design: PairDesign,
-    metric: str = "auto",
-    undefined: str = "paper",
+    space: Scored, design: PairDesign, metric: str = "auto", undefined: str = "paper"
 ) -> float:
     """Rank the words of the other category by similarity, and compare with their PMI.
 
@@ -48,10 +44,7 @@ def associativity(
 
 
 def substitutability(
-    space: Space | pd.DataFrame,
-    design: PairDesign,
-    metric: str = "auto",
-    undefined: str = "paper",
+    space: Scored, design: PairDesign, metric: str = "auto", undefined: str = "paper"
 ) -> float:
     """Rank the other words of a word's category, and compare with `PairDesign.js_similarity`.
 
@@ -61,10 +54,7 @@ def substitutability(
 
 
 def categorical(
-    space: Space | pd.DataFrame,
-    design: PairDesign,
-    metric: str = "auto",
-    undefined: str = "paper",
+    space: Scored, design: PairDesign, metric: str = "auto", undefined: str = "paper"
 ) -> float:
     """Rank all words, the word itself included, and compare with sharing its category.
 
@@ -74,7 +64,7 @@ def categorical(
 
 
 def word_scores(
-    space: Space | pd.DataFrame, design: PairDesign, relation: str, metric: str = "auto"
+    space: Scored, design: PairDesign, relation: str, metric: str = "auto"
 ) -> pd.Series:
     """Return each word's rank correlation for one relation, or NaN where it is undefined.
 
@@ -90,7 +80,7 @@ def word_scores(
 
 
 def _agreement(
-    space: Space | pd.DataFrame, design: PairDesign, relation: str, metric: str, undefined: str
+    space: Scored, design: PairDesign, relation: str, metric: str, undefined: str
 ) -> float:
     checks.choice("undefined", undefined, ("paper", "skip"))
     scores, by_convention = _correlations(space, design, relation, metric)
@@ -99,11 +89,10 @@ def _agreement(
 
 
 def _correlations(
-    space: Space | pd.DataFrame, design: PairDesign, relation: str, metric: str
+    space: Scored, design: PairDesign, relation: str, metric: str
 ) -> tuple[Array, Array]:
     """Return every word's correlation, and the paper's score for each word that has partners."""
-    if not isinstance(design, PairDesign):
-        raise ValueError(f"this score needs a PairDesign, not {type(design).__name__}")
+    checks.instance("design", design, PairDesign, "a PairDesign")
     same = design.same_category().to_numpy()
     if relation == "associativity":
         truth, compared = design.pmi().to_numpy(), ~same

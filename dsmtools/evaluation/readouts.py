@@ -1,7 +1,7 @@
 """Find a test's words in a space, and compare them there, by a metric or by "association"."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,7 @@ from dsmtools.stages import metrics
 
 # Scores rank values rounded to this many places, or they would rank floating-point noise.
 DECIMALS = 9
+Scored: TypeAlias = Space | pd.DataFrame  # or any labelled matrix of similarities
 _TOGETHER = 32  # pairs, whose cosines cost little more than those of one
 _BLOCK = 128  # rows, which `compare_in_turn` multiplies at a time
 
@@ -42,15 +43,11 @@ def padded_matrix(space: Space, words: Sequence[str], readout: str) -> Array:
     return full
 
 
-def matrix_of(space: Space | pd.DataFrame, words: Sequence[str], metric: str) -> Array:
+def matrix_of(space: Scored, words: Sequence[str], metric: str) -> Array:
     """Compare all pairs of `words` in a space, or look them up in a labelled matrix."""
     if isinstance(space, Space):
         return space.similarity_matrix(words, metric)
-    if not isinstance(space, pd.DataFrame):
-        raise ValueError(
-            f"a score needs a Space or a labelled matrix, not {type(space).__name__}; "
-            "a model's fit method returns a Space"
-        )
+    checks.instance("what is scored", space, pd.DataFrame, "a Space from fit, or a labelled matrix")
     for word in words:
         if word not in space.index or word not in space.columns:
             hint = checks.suggestion(word, map(str, space.index))
@@ -91,7 +88,7 @@ def compare_in_turn(space: Space, first: Any, second: Any, metric: str) -> Itera
         return
     a, b = _sides(space, first, second, metric)
     if metric == "cosine":
-        a, b = _unit(a), _unit(b)
+        a, b = metrics.unit(a), metrics.unit(b)
     product = metric in ("cosine", "association")
     if product and isinstance(a, sparse.csr_array) and isinstance(b, sparse.csr_array):
         from dsmtools._fast.products import product_rows  # Numba is slow to import.
@@ -104,16 +101,8 @@ def compare_in_turn(space: Space, first: Any, second: Any, metric: str) -> Itera
 
 
 def _sides(space: Space, first: Any, second: Any, metric: str) -> tuple[Any, Any]:
-    partners = space.contexts if space.readout is None else space.readout
-    others = partners if metric == "association" else space.vectors
-    if others is None:
-        raise ValueError("this space has word vectors only, so it has no association read-out")
+    others = space.partners() if metric == "association" else space.vectors
     return space.vectors[first].astype(float), others[second].astype(float)
-
-
-def _unit(rows: Any) -> Any:
-    lengths = np.sqrt((rows * rows).sum(axis=1))
-    return sparse.diags_array(1 / np.where(lengths > 0, lengths, 1)) @ rows
 
 
 def compare_each(space: Space, first: Array, second: Array, metric: str) -> Array:
@@ -154,4 +143,4 @@ def cut_to(space: Space, shared: Iterable[str]) -> Space:
 
 
 def _fold(word: str) -> str:
-    return normalise(word).casefold()
+    return word.lower() if word.isascii() else normalise(word).casefold()

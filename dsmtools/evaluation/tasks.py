@@ -8,7 +8,7 @@ import pandas as pd
 
 from dsmtools._utils import checks
 from dsmtools._utils.types import Array
-from dsmtools.evaluation.readouts import DECIMALS, matrix_of, padded_matrix
+from dsmtools.evaluation.readouts import DECIMALS, Scored, matrix_of, padded_matrix
 from dsmtools.languages.grammar import Grammar
 from dsmtools.space import Space
 
@@ -45,8 +45,7 @@ class Task:
     def __init__(
         self, name: str, related: pd.DataFrame, unrelated: pd.DataFrame | None = None
     ) -> None:
-        if not isinstance(related, pd.DataFrame):
-            raise ValueError("related must be a DataFrame of booleans, labelled with words")
+        checks.instance("related", related, pd.DataFrame, "a DataFrame of booleans, with labels")
         self.name, self.words = name, tuple(related.index)
         marks = self._symmetric(related)
         others = ~marks if unrelated is None else self._symmetric(unrelated) & ~marks
@@ -64,10 +63,7 @@ class Task:
     @classmethod
     def from_groups(cls, name: str, groups: Iterable[Iterable[str]]) -> "Task":
         """Make a task in which two words are related if they share a group."""
-        listed = list(groups)
-        if any(isinstance(group, str) for group in listed):
-            raise ValueError("groups must be lists of words")
-        members = [list(dict.fromkeys(group)) for group in listed]
+        members = [list(dict.fromkeys(checks.words(group))) for group in groups]
         words = list(dict.fromkeys(word for group in members for word in group))
         related = pd.DataFrame(False, words, words)
         for group in members:
@@ -101,9 +97,7 @@ class Task:
         tasks = [cls.paradigmatic(grammar), cls.syntagmatic(grammar)]
         return [*tasks, cls.generalisation(grammar)] if grammar.held_out else tasks
 
-    def score(
-        self, space: Space | pd.DataFrame, measure: str = "gap", metric: str = "auto"
-    ) -> float:
+    def score(self, space: Scored, measure: str = "gap", metric: str = "auto") -> float:
         """Measure how far the related pairs stand above the unrelated ones.
 
         Parameters
@@ -150,7 +144,7 @@ class Task:
 
 
 def paradigmatic(
-    space: Space | pd.DataFrame, grammar: Grammar, measure: str = "gap", metric: str = "auto"
+    space: Scored, grammar: Grammar, measure: str = "gap", metric: str = "auto"
 ) -> float:
     """Score how alike the words of one category are; see `Task.score`.
 
@@ -168,7 +162,7 @@ def paradigmatic(
 
 
 def syntagmatic(
-    space: Space | pd.DataFrame,
+    space: Scored,
     grammar: Grammar,
     measure: str = "gap",
     metric: str = "auto",
@@ -180,13 +174,13 @@ def syntagmatic(
 
 
 def generalisation(
-    space: Space | pd.DataFrame, grammar: Grammar, measure: str = "gap", metric: str = "auto"
+    space: Scored, grammar: Grammar, measure: str = "gap", metric: str = "auto"
 ) -> float:
     """Score held-out pairs against pairs that no frame allows; see `Task.score`."""
     return _in_full(Task.generalisation(grammar), space, measure, metric)
 
 
-def _in_full(task: Task, space: Space | pd.DataFrame, measure: str, metric: str) -> float:
+def _in_full(task: Task, space: Scored, measure: str, metric: str) -> float:
     if isinstance(space, Space):
         for word in task.words:
             space.index(word)  # Its KeyError suggests near spellings.
@@ -194,6 +188,5 @@ def _in_full(task: Task, space: Space | pd.DataFrame, measure: str, metric: str)
 
 
 def _checked(grammar: Grammar) -> Grammar:
-    if not isinstance(grammar, Grammar):
-        raise ValueError(f"this score needs a Grammar, not {type(grammar).__name__}")
+    checks.instance("grammar", grammar, Grammar, "a Grammar")
     return grammar

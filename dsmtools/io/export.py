@@ -11,8 +11,6 @@ from dsmtools._utils.files import check_output, write_atomically
 from dsmtools._utils.output import MISSING, as_text, has_labels
 from dsmtools._utils.types import FileName
 
-__all__ = ["to_csv", "to_latex"]
-
 _LATEX = str.maketrans(
     {char: "\\" + char for char in "&%$#_{}"}
     | {char: "{" + char + "}" for char in "[*"}  # after \\ these would be read as its options

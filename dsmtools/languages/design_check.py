@@ -1,14 +1,15 @@
 """What in a grammar could mislead a comparison of models, found before any is trained."""
 
+import copy
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from dsmtools._utils import checks
-from dsmtools.languages.definition import Frame
 from dsmtools.languages.grammar import Grammar
 
 _SHOWN = 8
@@ -100,46 +101,39 @@ def check_design(grammar: Grammar, window: int = 2) -> DesignCheck:
     # Categories with the same words make the same contexts, whatever they are called.
     sets = {name: frozenset(words) for name, words in grammar.used.items()}
 
-    def sentence(frame: Frame, i: int) -> list[Hashable]:
-        return [tuple(None if j == i else sets[name] for j, name in enumerate(frame))]
-
-    def neighbours(frame: Frame, i: int) -> list[Hashable]:
-        return [sets[name] for j, name in enumerate(frame) if 0 < abs(i - j) <= window]
-
     # Held-out pairs are gaps for a model to bridge, not differences for it to find.
     listable = grammar.replace(held_out=())
     while not listable.listable:
         try:
             listable = listable.replace(depth=listable.depth - 1)
         except ValueError:
-            raise ValueError(
-                "check_design cannot list this grammar's frames at any depth"
-            ) from None
-    twins = list(dict.fromkeys(_alike(listable, sentence) + _groups(sets)))
+            raise ValueError("check_design cannot list the frames at any depth") from None
+    in_sentences = {name: defaultdict[Any, float](float) for name in listable.used}
+    in_windows = copy.deepcopy(in_sentences)
+    for box in listable.parts("check_design"):
+        slots = [sets[name] for name in box.frame]
+        for i, name in enumerate(box.frame):
+            in_sentences[name][*slots[:i], None, *slots[i + 1 :]] += box.chance
+            for near in slots[max(0, i - window) : i] + slots[i + 1 : i + 1 + window]:
+                in_windows[name][near] += box.chance
+    twins = list(dict.fromkeys(_alike(in_sentences) + _groups(sets)))
     return DesignCheck(
         both=[(grammar.words[i], grammar.words[j]) for i, j in np.argwhere(marks)],
         ambiguous={word: names for word, names in homes.items() if len(names) > 1},
         unused=[word for word in listed if word not in homes],
         indistinguishable=twins,
-        order_only=[group for group in _alike(listable, neighbours) if group not in twins],
+        order_only=[group for group in _alike(in_windows) if group not in twins],
         frequencies=grammar.frequencies(),
         depth=listable.depth if listable.depth < grammar.depth and grammar.phrases else None,
     )
 
 
-def _alike(
-    grammar: Grammar, contexts: Callable[[Frame, int], Iterable[Hashable]]
-) -> list[tuple[str, ...]]:
-    """Group categories by their distribution over contexts."""
-    profiles: dict[str, dict[Hashable, float]] = {n: defaultdict(float) for n in grammar.used}
-    for box in grammar.parts("check_design"):
-        for i, name in enumerate(box.frame):
-            for context in contexts(box.frame, i):
-                profiles[name][context] += box.chance
+def _alike(contexts: Mapping[str, Mapping[Any, float]]) -> list[tuple[str, ...]]:
+    """Group the categories that have the same contexts, in the same proportions."""
     keys = {}
-    for name, profile in profiles.items():
-        total = sum(profile.values())
-        keys[name] = frozenset((c, round(chance / total, 9)) for c, chance in profile.items())
+    for name, chances in contexts.items():
+        total = sum(chances.values())
+        keys[name] = frozenset((x, round(chance / total, 9)) for x, chance in chances.items())
     return _groups(keys)
 
 

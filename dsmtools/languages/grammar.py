@@ -17,12 +17,12 @@ import pandas as pd
 from dsmtools._utils import checks
 from dsmtools._utils.types import Array
 from dsmtools.corpus import Corpus, generator
-from dsmtools.languages import boxes, definition
-from dsmtools.languages.definition import Reader
-from dsmtools.languages.distribution import Distribution
-from dsmtools.languages.phrases import Tree
+from dsmtools.languages import boxes, definition, entropy
+from dsmtools.languages.definition import MAX_FRAMES, MAX_SLOTS, Reader
+from dsmtools.languages.phrases import Node, Tree
 from dsmtools.languages.random_grammar import draw_definition
 from dsmtools.stages.regions import Region, Window
+from dsmtools.stages.structures import column_labels
 
 MAX_SENTENCES, MAX_DEPTH, MAX_LENGTH = 1_000_000, 100, 10_000
 _DATA = Path(__file__).parents[1] / "data"
@@ -108,7 +108,7 @@ class Grammar:
         self._frame_weights = reader.frames(frames, by_frame)
         self._written = reader.written
         self._tree = Tree(self._frame_weights, self.phrases, self.depth)
-        if self._tree.longest() > MAX_LENGTH:
+        if self._tree.longest > MAX_LENGTH:
             raise ValueError(f"a sentence could have over {MAX_LENGTH:,} words; lower depth")
         self.frames = tuple(self._frame_weights)
         self.categories = {name: tuple(words) for name, words in self._word_weights.items()}
@@ -116,21 +116,23 @@ class Grammar:
         self.used = {name: tuple(words) for name, words in used.items()}
         self.words = tuple(dict.fromkeys(w for words in used.values() for w in words))
         self.held_out = definition.pairs_of(held_out, self.words)
-        self._chances = Distribution(
-            self._frame_weights, self._tree, used, self.held_out, by_frame, self.zipf
-        )
+        # Words are drawn by their alphabetical numbers, so the order of a file changes no corpus.
+        self._ids = {word: i for i, word in enumerate(sorted(self.words))}
+        self._weights = {name: self._scaled(words) for name, words in used.items()}
+        self._boxes: dict[bool, list[boxes.Box]] = {}
+        # A tree can be drawn from at any depth, but only boxes can leave out a pair of words.
+        self._by_tree = bool(self.phrases) and not self.held_out
+        if not self._by_tree:
+            self.parts("held_out")
         if self.held_out:
             self._check_held_out()
 
     @classmethod
     def read(cls, path: str | os.PathLike[str]) -> "Grammar":
         """Read a TOML file whose keys are the arguments of this class."""
-        try:
+        with checks.blaming(path):
             grammar = cls(**definition.read_file(path))
-        except ValueError as error:
-            raise ValueError(f"{path}: {error}") from None
-        unused = [name for name in grammar.categories if name not in grammar.used]
-        if unused:
+        if unused := [name for name in grammar.categories if name not in grammar.used]:
             warnings.warn(
                 f"{path}: no sentence uses the category {', '.join(unused[:8])}; "
                 "if that is meant as an option, move it above every [heading]",
@@ -220,14 +222,24 @@ class Grammar:
 
         Those are `size`, `sentences`, `expected_counts` and `parts`.
         """
-        return self._chances.listable
+        return self._tree.listable
 
     def parts(self, purpose: str = "parts", distinct: bool = False) -> list[boxes.Box]:
         """Split the language into sets of sentences that each follow one frame of categories.
 
         With `distinct`, no sentence is in two of them. A refusal names `purpose`.
         """
-        return self._chances.parts(purpose, distinct)
+        if not self.listable:
+            raise ValueError(
+                f"{purpose} needs a list of every frame, and at depth {self.depth} the phrases "
+                f"make over {MAX_FRAMES:,} or one of over {MAX_SLOTS} places; "
+                "lower depth, or work from a sample"
+            )
+        if (overlap := self.sampling == "frame" and not distinct) not in self._boxes:
+            frames = self._tree.flat() if self.phrases else self._frame_weights
+            held_out = [(self._ids[a], self._ids[b]) for a, b in self.held_out]
+            self._boxes[overlap] = boxes.weighted_boxes(frames, self._weights, held_out, overlap)
+        return self._boxes[overlap]
 
     @cached_property
     def size(self) -> int:
@@ -242,8 +254,8 @@ class Grammar:
                 f"the language has {self.size:,} sentences, and at most {MAX_SENTENCES:,} can be "
                 "listed; use sample or expected_counts"
             )
-        every = sorted(s for box in parts for s in product(*(x.tolist() for x in box.ids)))
-        return [[self._chances.words[i] for i in sentence] for sentence in every]
+        words = np.array([*self._ids], dtype=object)
+        return sorted([*s] for box in parts for s in product(*(words[ids] for ids in box.ids)))
 
     def sample(self, sentences: int, seed: int = 0) -> Corpus:
         """Draw a corpus with replacement. Each sentence is a document.
@@ -256,15 +268,29 @@ class Grammar:
         checks.whole("the number of sentences", sentences)
         cells = int(sentences) * (2 * sum(self._tree.expected.values()) + 1)
         checks.fits_in_memory(f"a corpus of {sentences:,} sentences", cells, "draw fewer", 24)
-        tokens, bounds = self._chances.draw(sentences, generator(seed))
+        rng = generator(seed)
+        if self._by_tree:
+            kinds, bounds = self._tree.draw(sentences, rng)
+            tokens = np.empty(len(kinds), np.int32)
+            for kind, name in enumerate(self._tree.categories):
+                ids, places = [*self._weights[name]], kinds == kind
+                tokens[places] = rng.choice(ids, places.sum(), p=self._chances(name))
+        else:
+            tokens, bounds = boxes.draw(self.parts(), sentences, rng)
         source: dict[str, Any] = {"sampler": type(self).__name__, "grammar": self.checksum}
         source |= {"size": int(sentences), "seed": int(seed)}
-        return Corpus.from_ids(self._chances.words, tokens, bounds, source=source)
+        return Corpus.from_ids([*self._ids], tokens, bounds, source=source)
 
     def frequencies(self) -> pd.Series:
         """Return how often each word is expected to occur in one sentence."""
-        often = pd.Series(self._chances.frequencies(), self._chances.words, name="frequency")
-        return often[list(self.words)]
+        totals = np.zeros(len(self.words))
+        if self._by_tree:
+            for name, ids in self._weights.items():
+                totals[[*ids]] += self._tree.expected[Node(name)] * self._chances(name)
+        else:
+            for box in self.parts():
+                np.add.at(totals, np.concatenate(box.ids), box.chance * np.concatenate(box.chances))
+        return pd.Series(totals, [*self._ids], name="frequency")[list(self.words)]
 
     def entropy(self) -> float:
         """Return the exact entropy of a token in bits, counting each sentence's end as a token.
@@ -278,7 +304,12 @@ class Grammar:
         >>> round(Grammar.elman().entropy(), 3)
         1.705
         """
-        return self._chances.entropy() / float(self.frequencies().sum() + 1)
+        if self._by_tree and entropy.is_deterministic(self._tree, self._weights):
+            bits = entropy.of_derivations(self._tree, {x: self._chances(x) for x in self._weights})
+        else:
+            purpose = "the entropy of a grammar whose sentences may have several derivations"
+            bits = entropy.of_boxes(self.parts(purpose), distinct=self.sampling != "frame")
+        return bits / float(self.frequencies().sum() + 1)
 
     def expected_counts(self, region: int | Region = 2, sentences: float = 1) -> pd.DataFrame:
         """Return the exact mean of the word-by-word counts over all corpora of one size.
@@ -297,12 +328,12 @@ class Grammar:
         """
         region = region if isinstance(region, Region) else Window(region)
         checks.positive("sentences", sentences)
-        sided = isinstance(region, Window) and region.direction == "separate"
-        sides, size = [" (left)", " (right)"] if sided else [""], self._square()
-        counts = boxes.expected_counts(self.parts("expected_counts"), region, size, len(sides))
-        order = [self._chances.ids[word] for word in self.words]
+        labels, size = column_labels(self.words, region), self._square()
+        parts = self.parts("expected_counts")
+        counts = boxes.expected_counts(parts, region, size, sides=len(labels) // size)
+        order = [self._ids[word] for word in self.words]
         ordered = counts[order][:, :, order].reshape(size, -1) * sentences
-        return pd.DataFrame(ordered, list(self.words), [w + s for s in sides for w in self.words])
+        return pd.DataFrame(ordered, list(self.words), labels)
 
     def same_category(self) -> pd.DataFrame:
         """Mark the paradigmatic pairs: different words that share a category."""
@@ -338,6 +369,16 @@ class Grammar:
     def held_out_pairs(self) -> pd.DataFrame:
         """Mark the pairs that are held out."""
         return self._mark(([a], [b]) for a, b in self.held_out)
+
+    def _scaled(self, words: Mapping[str, float]) -> dict[int, float]:
+        """Weight a category's words with a mean of 1, which shifts shares within it alone."""
+        values = np.array([*words.values()]) * np.arange(1.0, len(words) + 1) ** -self.zipf
+        ids = [self._ids[word] for word in words]
+        return dict(sorted(zip(ids, values / values.mean(), strict=True)))
+
+    def _chances(self, category: str) -> Array:
+        weights = np.array([*self._weights[category].values()])
+        return weights / weights.sum()
 
     def _mark(self, blocks: Iterable[tuple[Sequence[str], Sequence[str]]]) -> pd.DataFrame:
         place = {word: i for i, word in enumerate(self.words)}

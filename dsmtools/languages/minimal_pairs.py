@@ -63,9 +63,8 @@ def agreement_pairs(
         verbs = list(zip(*(words[f"{verb}-{n}"] for n in (number, _OTHER[number])), strict=True))
         for beginning in sorted(beginnings):
             rows.append((shape, depth, attractor, beginning, *verbs[rng.integers(len(verbs))]))
-    return pd.DataFrame(
-        rows, columns=["shape", "clauses", "attractor", "beginning", "right", "wrong"]
-    )
+    columns = ["shape", "clauses", "attractor", "beginning", "right", "wrong"]
+    return pd.DataFrame(rows, columns=columns)
 
 
 def _classes() -> dict[str, tuple[str, ...]]:
@@ -102,9 +101,7 @@ def hold_out(
     >>> list(hold_out(corpus, ["old cats"], {"PLURAL": ["cats", "dogs"]}))
     [['old', 'cat', 'sleeps']]
     """
-    if isinstance(phrases, str):
-        raise ValueError(f"phrases must be a list, not the single string {phrases!r:.60}")
-    listed = [normal_form(phrase).split() for phrase in phrases]
+    listed = [normal_form(phrase).split() for phrase in checks.words(phrases)]
     if not all(listed):
         raise ValueError("a phrase to hold out must have a word in it")
     if categories is None:

@@ -150,7 +150,7 @@ def _both_ways(block: Array) -> Array:
 
 
 def _names(given: Iterable[str] | None, letter: str, n: int) -> tuple[str, ...]:
-    names = [f"{letter}{i + 1}" for i in range(n)] if given is None else list(given)
-    if len(names) != n or isinstance(given, str):
+    names = [f"{letter}{i + 1}" for i in range(n)] if given is None else checks.words(given)
+    if len(names) != n:
         raise ValueError(f"the design needs a list of {n} {letter} words, not {given!r:.60}")
     return tuple(map(normal_form, names))

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dsmtools._utils.types import Array
-from dsmtools.languages.definition import Frame, Rules
+from dsmtools.languages.definition import MAX_FRAMES, MAX_SLOTS, Frame, Rules
 
 
 class Node(NamedTuple):
@@ -35,6 +35,8 @@ class Tree:
         How often each node is expected to occur in a sentence.
     categories : list of str
         Those that some sentence can use.
+    longest, listable
+        The most words in a sentence, and whether the frames of categories are few and short.
     """
 
     def __init__(self, frames: Rules, phrases: Mapping[str, Rules], depth: int) -> None:
@@ -66,23 +68,15 @@ class Tree:
                     self.expected[part] += chance * self.expected[node]
         self.rules = {node: rules for node, rules in possible.items() if node in self.expected}
         self.categories = sorted(node.name for node in self.expected if node not in self.rules)
-
-    def longest(self) -> int:
-        """Return the number of words in the longest sentence."""
-        length: dict[Node, int] = {}
+        length, ways = dict[Node, int](), dict[Node, int]()
         for node, rules in self.rules.items():
-            length[node] = max(sum(length.get(part, 1) for part in rule) for rule in rules)
-        return length[self.root]
-
-    def count(self, limit: int) -> int:
-        """Count the ways to make a frame of categories, stopping just past `limit`."""
-        ways: dict[Node, int] = {}
-        for node, rules in self.rules.items():
-            ways[node] = min(sum(prod(ways.get(x, 1) for x in rule) for rule in rules), limit + 1)
-        return ways[self.root]
+            length[node] = max(sum(length.get(x, 1) for x in rule) for rule in rules)
+            ways[node] = min(sum(prod(ways.get(x, 1) for x in rule) for rule in rules), 10**9)
+        self.longest = length[self.root]
+        self.listable = ways[self.root] <= MAX_FRAMES and self.longest <= MAX_SLOTS
 
     def flat(self) -> Rules:
-        """List every frame of categories with its chance. See `count` first."""
+        """List every frame of categories with its chance. It must be `listable`."""
         made: dict[Node, Rules] = {Node(name): {(name,): 1.0} for name in self.categories}
         for node, rules in self.rules.items():
             made[node] = defaultdict(float)

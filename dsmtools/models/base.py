@@ -1,7 +1,8 @@
 """What a model is, and how to name, vary and fit many of them."""
 
 import dataclasses
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from typing import Any, Protocol, Self, TypeVar
 
@@ -9,7 +10,7 @@ import numpy as np
 
 from dsmtools import __version__
 from dsmtools._utils import checks
-from dsmtools.corpus import Corpus, Sentence, as_corpus
+from dsmtools.corpus import Corpus, Text, as_corpus
 from dsmtools.space import Space
 
 M = TypeVar("M")
@@ -26,9 +27,8 @@ class Model(Protocol):
 class Batched:
     """A model that can share work with others of its kind, with no effect on its result."""
 
-    @classmethod
-    def _batches(cls, models: Sequence[Self]) -> list[list[int]]:
-        """Return the positions of the models, grouped into batches that share work."""
+    def _shared(self) -> object:
+        """Return what another model must have in common with this one."""
         raise NotImplementedError
 
     @classmethod
@@ -63,7 +63,7 @@ def grid(model: M, **values: Iterable[Any]) -> list[M]:
     ]
 
 
-def fit_all(models: Iterable[Model], corpus: Corpus | Iterable[Sentence]) -> list[Space]:
+def fit_all(models: Iterable[Model], corpus: Text) -> list[Space]:
     """Fit many models to one corpus, with the same results as one by one but much sooner.
 
     Count models share their counts and their SVD, and SGNS models train side by side. A `dim`
@@ -84,18 +84,14 @@ def fit_all(models: Iterable[Model], corpus: Corpus | Iterable[Sentence]) -> lis
 
 def batches(models: Sequence[Any]) -> list[list[int]]:
     """Group the positions of models that can share work."""
-    for model in models:
+    keys: list[object] = []  # A user's weighting may have no hash.
+    groups = defaultdict(list)
+    for i, model in enumerate(models):
         if isinstance(model, type) or not callable(getattr(model, "fit", None)):
             raise ValueError(f"{model!r} is not a model: it must be an object with a fit method")
-    result = []
-    for group in positions_by(id(type(model)) for model in models):
-        kind = type(models[group[0]])
-        if is_batched(kind):
-            shared = kind._batches([models[i] for i in group])
-            result += [[group[i] for i in batch] for batch in shared]
-        else:
-            result += [[i] for i in group]
-    return result
+        keys.append((type(model), model._shared()) if is_batched(type(model)) else i)
+        groups[keys.index(keys[i])].append(i)
+    return list(groups.values())
 
 
 def fit_batch(models: Sequence[Any], corpus: Corpus) -> Iterator[Space]:
@@ -104,25 +100,13 @@ def fit_batch(models: Sequence[Any], corpus: Corpus) -> Iterator[Space]:
         yield from type(models[0])._fit_batch(models, corpus)
         return
     space = models[0].fit(corpus)
-    if not isinstance(space, Space):
-        raise ValueError(
-            f"{type(models[0]).__name__}.fit returned {type(space).__name__}, not a Space; "
-            "return dsmtools.Space(words, vectors)"
-        )
+    checks.instance("what fit returns", space, Space, "a dsmtools.Space(words, vectors)")
     yield space
 
 
 def is_batched(kind: type) -> bool:
     """Tell whether a class shares work. A user's subclass does not: it may override `fit`."""
     return issubclass(kind, Batched) and kind.__module__.startswith("dsmtools.")
-
-
-def positions_by(keys: Iterable[Hashable]) -> list[list[int]]:
-    """Group positions by equal keys."""
-    groups: dict[Hashable, list[int]] = {}
-    for position, key in enumerate(keys):
-        groups.setdefault(key, []).append(position)
-    return list(groups.values())
 
 
 def parameters(model: Any) -> dict[str, Any]:

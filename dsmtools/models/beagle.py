@@ -11,11 +11,11 @@ from scipy import fft, sparse
 from dsmtools._utils import checks
 from dsmtools._utils.progress import progress_bar
 from dsmtools._utils.types import Array
-from dsmtools.corpus import Corpus, Sentence, generator, normal_form
+from dsmtools.corpus import Corpus, Text, generator, normal_form
 from dsmtools.models.base import settings_of
-from dsmtools.models.defaults import check_count, function_words, pruned
+from dsmtools.models.defaults import pruned, stop_list
 from dsmtools.space import Space
-from dsmtools.stages.metrics import similarities
+from dsmtools.stages.metrics import similarities, unit
 from dsmtools.stages.regions import Fixed, room
 from dsmtools.stages.structures import word_by_document
 
@@ -74,19 +74,16 @@ class BEAGLE:
         checks.whole("dim", self.dim, minimum=2)
         checks.choice("information", self.information, ("both", "context", "order"))
         checks.whole("ngram", self.ngram, minimum=2, maximum=20)
-        check_count("stop", self.stop, minimum=0)
-        check_count("min_count", self.min_count)
+        checks.whole_or("auto", "stop", self.stop, minimum=0)
+        checks.whole_or("auto", "min_count", self.min_count)
         checks.whole("seed", self.seed, minimum=0)
         checks.flag("stop_vectors", self.stop_vectors)
 
-    def fit(self, corpus: Corpus | Iterable[Sentence]) -> Space:
+    def fit(self, corpus: Text) -> Space:
         """Accumulate each word's vector."""
         corpus = pruned(corpus, self.min_count)
-        checks.fits_in_memory(
-            f"BEAGLE with {len(corpus.words):,} words of {self.dim:,} dimensions",
-            7 * (len(corpus.words) + self.ngram) * int(self.dim),
-            "lower dim, or prune the corpus",
-        )
+        cells = 7 * (len(corpus.words) + self.ngram) * int(self.dim)
+        checks.fits_in_memory("BEAGLE", cells, "lower dim, or prune the corpus")
         environment = self.environment(corpus.words)
         if self.information == "context":
             vectors, readout = self._context(corpus, environment), environment
@@ -94,17 +91,15 @@ class BEAGLE:
             vectors = self._order(corpus, environment)
             readout = self.bind(self.placeholder, environment)
         if self.information == "both":
-            vectors = _unit(vectors)
-            vectors += _unit(self._context(corpus, environment))
+            vectors = unit(vectors) + unit(self._context(corpus, environment))
             readout += environment
         settings = settings_of(self, corpus.source)
         return Space(corpus.words, vectors, readout=readout, settings=settings)
 
     def environment(self, words: Iterable[str]) -> Array:
         """Return a row from N(0, 1 / dim) for each word, fixed by the seed and the word alone."""
-        if isinstance(words, str):
-            raise ValueError(f"words must be a list of words, not the single string {words!r:.60}")
-        return np.array([self._random(2, *map(ord, normal_form(word))) for word in words])
+        spellings = map(normal_form, checks.words(words))
+        return np.array([self._random(2, *map(ord, word)) for word in spellings])
 
     @property
     def placeholder(self) -> Array:
@@ -151,11 +146,7 @@ class BEAGLE:
 
     def _context(self, corpus: Corpus, environment: Array) -> Array:
         """Add up whole sentences, less each token itself, without forming all pairs of words."""
-        heard = np.ones((len(corpus.words), 1))
-        stop = function_words(len(heard)) if self.stop == "auto" else int(self.stop)
-        heard[np.argsort(-corpus.counts, kind="stable")[:stop]] = 0
-        if not heard.any():
-            raise ValueError(f"stop={self.stop} leaves none of the {len(heard):,} words")
+        heard = 1 - stop_list(corpus, self.stop)[:, None]
         environment = heard * environment
         sentences = sparse.csr_array(word_by_document(corpus, Fixed("sentence")).T)
         total = -corpus.counts[:, None] * environment
@@ -174,10 +165,8 @@ class BEAGLE:
         """
         first, second = self._permutations()
         # The placeholder is the last row of each table.
-        as_left, as_right = (
-            _spectrum(np.vstack([environment, self.placeholder]), order)
-            for order in (first, second)
-        )
+        table = np.vstack([environment, self.placeholder])
+        as_left, as_right = _spectrum(table, first), _spectrum(table, second)
         tokens, after, repeats = _distinct_sentences(corpus)
         memory = np.zeros_like(as_left[:-1])
         size = max(1, _BATCH // self.dim)
@@ -219,8 +208,3 @@ def _distinct_sentences(corpus: Corpus) -> tuple[Array, Array, Array]:
     _, after = room(np.concatenate([[0], np.cumsum(lengths)]))
     tokens = np.frombuffer(b"".join(seen), corpus.tokens.dtype)
     return tokens, after, np.repeat(list(seen.values()), lengths)
-
-
-def _unit(rows: Array) -> Array:
-    lengths = np.linalg.norm(rows, axis=1, keepdims=True)
-    return rows / np.where(lengths > 0, lengths, 1)

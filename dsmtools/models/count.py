@@ -1,7 +1,7 @@
 """A count model: one choice at each stage of the framework."""
 
 import warnings
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Self
 
@@ -11,14 +11,14 @@ from scipy import sparse
 from dsmtools._fast.offset import OffsetMatrix
 from dsmtools._utils import checks
 from dsmtools._utils.types import Sparse
-from dsmtools.corpus import Corpus, Sentence, as_corpus
-from dsmtools.models.base import Batched, label, positions_by, settings_of
-from dsmtools.models.defaults import check_count, function_words, pruned
+from dsmtools.corpus import Corpus, Text, as_corpus
+from dsmtools.models.base import Batched, label, settings_of
+from dsmtools.models.defaults import function_words, pruned
 from dsmtools.space import Space
 from dsmtools.stages import weightings
 from dsmtools.stages.reductions import SVD, Decomposition, DimensionWarning, decompose, in_full
-from dsmtools.stages.regions import Fixed, Region, Window
-from dsmtools.stages.structures import word_by_document, word_by_word
+from dsmtools.stages.regions import Fixed, Region
+from dsmtools.stages.structures import column_labels, word_by_document, word_by_word
 from dsmtools.stages.weightings import Weighting
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ class Staged(Batched):
     def __post_init__(self) -> None:
         self.stages()  # Building the stages checks their arguments.
 
-    def fit(self, corpus: Corpus | Iterable[Sentence]) -> Space:
+    def fit(self, corpus: Text) -> Space:
         """Count, weight and reduce."""
         return warn_if_capped(self, next(self._fit_batch([self], as_corpus(corpus))))
 
@@ -51,8 +51,7 @@ class Staged(Batched):
         """
         import pandas as pd
 
-        if not isinstance(counts, pd.DataFrame):
-            raise ValueError("counts must be a DataFrame whose index holds the words")
+        checks.instance("counts", counts, pd.DataFrame, "a DataFrame whose index holds the words")
         values = counts.to_numpy(dtype=float)
         if not (np.isfinite(values) & (values >= 0)).all():
             raise ValueError("counts must be finite and not negative")
@@ -61,17 +60,19 @@ class Staged(Batched):
         weighted = Weighted(self.stages(), list(counts.index), matrix, labels, values.sum(axis=1))
         return warn_if_capped(self, weighted.space(self, {"counts": "a table"}))
 
-    @classmethod
-    def _batches(cls, models: Sequence[Self]) -> list[list[int]]:
-        unreduced = [replace(model.stages(), reduction=None) for model in models]
-        return positions_by(unreduced.index(stages) for stages in unreduced)
+    def _shared(self) -> object:
+        return replace(self.stages(), reduction=None)
 
     @classmethod
     def _fit_batch(cls, models: Sequence[Self], corpus: Corpus) -> Iterator[Space]:
         stages = models[0].stages()
         corpus = pruned(corpus, stages.min_count)
-        # Built in one expression, so that the raw counts are freed before the SVD.
-        weighted = Weighted(stages, corpus.words, *stages._count(corpus), corpus.counts)
+        count = word_by_word if stages.structure == "ww" else word_by_document
+        labels = column_labels(corpus.words, stages.region) if stages.structure == "ww" else None
+        # The raw counts get no name, so that they are freed before the SVD.
+        weighted = Weighted(
+            stages, corpus.words, count(corpus, stages.region), labels, corpus.counts
+        )
         return (weighted.space(model, corpus.source) for model in models)
 
 
@@ -130,39 +131,22 @@ class CountModel(Staged):
     min_count: int | str = 1
 
     def __post_init__(self) -> None:
-        if not isinstance(self.region, Region):
-            raise ValueError(f"region must be Fixed, Sliding or Window, not {self.region!r}")
-        if isinstance(self.structure, str):
-            object.__setattr__(self, "structure", self.structure.lower())
+        checks.instance("region", self.region, Region, "Fixed, Sliding or Window")
+        object.__setattr__(self, "structure", str(self.structure).lower())
         checks.choice("structure", self.structure, ("ww", "wd"))
         weightings.as_steps(self.weighting)
         if isinstance(self.weighting, list):
             object.__setattr__(self, "weighting", tuple(self.weighting))
-        if not isinstance(self.reduction, SVD | None):
-            raise ValueError(f"reduction must be SVD(dim) or None, not {self.reduction!r}")
-        check_count("min_count", self.min_count)
+        checks.instance("reduction", self.reduction, SVD | None, "SVD(dim) or None")
+        checks.whole_or("auto", "min_count", self.min_count)
         if self.columns is not None:
             _ranks(self.columns, 0)
             if self.structure == "wd":
-                raise ValueError(
-                    "columns keeps the most frequent words, so it needs structure='ww'"
-                )
+                raise ValueError("columns keeps the commonest words, so it needs structure='ww'")
 
     def stages(self) -> "CountModel":
         """Return the model itself, which is already spelt out."""
         return self
-
-    def _count(self, corpus: Corpus) -> tuple[Sparse, list[str] | None]:
-        if self.structure == "wd":
-            return word_by_document(corpus, self.region), None
-        return word_by_word(corpus, self.region), column_labels(corpus.words, self.region)
-
-
-def column_labels(words: Sequence[str], region: Region) -> list[str]:
-    """Name the columns of a word-by-word matrix."""
-    if isinstance(region, Window) and region.direction == "separate":
-        return [f"{word} ({side})" for side in ("left", "right") for word in words]
-    return list(words)
 
 
 class Weighted:
@@ -179,7 +163,11 @@ class Weighted:
         self.words, self.labels = words, labels
         self.owners: Sparse | None = None
         if stages.structure == "ww" and labels is not None:
-            self.owners = _owners(words, labels, stages.region)
+            # Mark the columns (one, or one for each side) that stand for each word.
+            rows = {x: i % len(words) for i, x in enumerate(column_labels(words, stages.region))}
+            columns = [j for j, name in enumerate(labels) if name in rows]
+            cells = np.ones(len(columns)), ([rows[labels[j]] for j in columns], columns)
+            self.owners = sparse.csr_array(cells, shape=(len(words), len(labels)))
             ranks = slice(None) if stages.columns is None else _ranks(stages.columns, len(words))
             frequent = np.argsort(-frequencies, kind="stable")[ranks]
             if not len(frequent):
@@ -217,14 +205,6 @@ def _ranks(columns: Any, vocabulary: int) -> slice:
     checks.whole("the start of columns", start, minimum=0)
     checks.whole("columns", stop, minimum=start + 1)
     return slice(start, stop)
-
-
-def _owners(words: Sequence[str], labels: Sequence[str], region: Region) -> Sparse:
-    """Mark the columns (one, or one for each side) that stand for each word."""
-    rows = {name: i % len(words) for i, name in enumerate(column_labels(words, region))}
-    columns = [j for j, name in enumerate(labels) if name in rows]
-    cells = np.ones(len(columns)), ([rows[labels[j]] for j in columns], columns)
-    return sparse.csr_array(cells, shape=(len(words), len(labels)))
 
 
 def fit_exact(model: Staged, grammar: "Grammar") -> Space:

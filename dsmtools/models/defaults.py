@@ -3,13 +3,13 @@
 Each rule changes gradually, so a curve over corpus sizes has no step of the rule's own making.
 """
 
-from collections.abc import Iterable
+import numpy as np
 
-from dsmtools._utils import checks
-from dsmtools.corpus import Corpus, Sentence, as_corpus
+from dsmtools._utils.types import Array
+from dsmtools.corpus import Corpus, Text, as_corpus
 
 
-def pruned(text: Corpus | Iterable[Sentence], min_count: int | str) -> Corpus:
+def pruned(text: Text, min_count: int | str) -> Corpus:
     """Drop rare words, whose few contexts make them everybody's neighbours by chance.
 
     "auto" asks for one occurrence for each 20,000 tokens, and for 5 from 100,000 tokens on.
@@ -49,7 +49,10 @@ def function_words(vocabulary: int) -> int:
     return min(150, vocabulary // 50)
 
 
-def check_count(name: str, value: object, minimum: int = 1) -> None:
-    """Require "auto" or a whole number."""
-    if value != "auto":
-        checks.whole(name, value, minimum)
+def stop_list(corpus: Corpus, stop: int | str) -> Array:
+    """Mark the `stop` commonest words with 1, or for "auto" the `function_words`."""
+    size = len(corpus.words)
+    count = function_words(size) if stop == "auto" else int(stop)
+    if count >= size:
+        raise ValueError(f"stop={stop} leaves none of the {size:,} words")
+    return (np.argsort(np.argsort(-corpus.counts, kind="stable")) < count).astype(float)

@@ -10,9 +10,9 @@ from dsmtools._fast.compiled import PACK, aligned_zeros
 from dsmtools._utils import checks
 from dsmtools._utils.progress import progress_bar
 from dsmtools._utils.types import Array
-from dsmtools.corpus import Corpus, Sentence, generator
+from dsmtools.corpus import Corpus, Text, generator
 from dsmtools.models.base import settings_of
-from dsmtools.models.defaults import check_count, pruned
+from dsmtools.models.defaults import pruned
 from dsmtools.space import Space
 from dsmtools.stages.regions import Window
 from dsmtools.stages.structures import word_by_word
@@ -100,18 +100,16 @@ class GloVe:
         checks.number("rate", self.rate, 1e-9, 1)
         checks.positive("x_max", self.x_max)
         checks.number("alpha", self.alpha, 0, 2)
-        check_count("min_count", self.min_count)
+        checks.whole_or("auto", "min_count", self.min_count)
         directions = ("both", "left", "right")
         checks.choice("the window's direction", self._region().direction, directions)
 
-    def fit(self, corpus: Corpus | Iterable[Sentence]) -> Space:
+    def fit(self, corpus: Text) -> Space:
         """Train, and return the word vectors with their context vectors."""
         (space,) = self.snapshots(corpus, [1]).values()
         return space
 
-    def snapshots(
-        self, corpus: Corpus | Iterable[Sentence], fractions: Iterable[float]
-    ) -> dict[int, Space]:
+    def snapshots(self, corpus: Text, fractions: Iterable[float]) -> dict[int, Space]:
         """Return the space at several points of one run, keyed by the number of steps taken.
 
         The `fractions` run from 0 (the starting weights) to 1 (what `fit` returns).
@@ -149,9 +147,7 @@ class GloVe:
         """Return each cell's word, its context's row, log x and f(x), shuffled."""
         counts = word_by_word(corpus, self._region()).sorted_indices().tocoo()
         if not counts.nnz:
-            raise ValueError(
-                "there are no word-context pairs to train on: no two words share a window"
-            )
+            raise ValueError("there are no pairs to train on: no two words share a window")
         # Single precision drops the last bits, where processors differ.
         cells = np.empty(counts.nnz, [("i", "i4"), ("j", "i4"), ("log", "f4"), ("weight", "f4")])
         cells["i"], cells["j"] = counts.row, counts.col + len(corpus.words)

@@ -1,6 +1,5 @@
 """ITS: store every sentence, and make a word's meaning only when memory is probed with it."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,9 +8,9 @@ from scipy import sparse
 
 from dsmtools._utils import checks
 from dsmtools._utils.types import Array, Sparse, dense
-from dsmtools.corpus import Corpus, Sentence
+from dsmtools.corpus import Sentence, Text
 from dsmtools.models.base import settings_of
-from dsmtools.models.defaults import check_count, function_words, pruned
+from dsmtools.models.defaults import pruned, stop_list
 from dsmtools.space import Space
 from dsmtools.stages.regions import Fixed
 from dsmtools.stages.structures import word_by_document
@@ -79,19 +78,13 @@ class ITS:
 
     def __post_init__(self) -> None:
         checks.number("power", self.power, low=0, high=20)
-        check_count("stop", self.stop, minimum=0)
-        check_count("min_count", self.min_count)
+        checks.whole_or("auto", "stop", self.stop, minimum=0)
+        checks.whole_or("auto", "min_count", self.min_count)
 
-    def fit(self, corpus: Corpus | Iterable[Sentence]) -> InstanceSpace:
+    def fit(self, corpus: Text) -> InstanceSpace:
         """Store the sentences, and take each word's echo."""
         corpus = pruned(corpus, self.min_count)
-        size = len(corpus.words)
-        stop = function_words(size) if self.stop == "auto" else int(self.stop)
-        if stop >= size:
-            raise ValueError(f"stop={self.stop} leaves none of the {size:,} words")
-        stopped = np.zeros(size)
-        stopped[np.argsort(-corpus.counts, kind="stable")[:stop]] = 1
-
+        size, stopped = len(corpus.words), stop_list(corpus, self.stop)
         counts = word_by_document(corpus, Fixed("sentence")).tocoo()
         pairs = min(size**2, (np.bincount(counts.col).astype(float) ** 2).sum())
         checks.fits_in_memory("ITS's echoes", pairs, "raise min_count or shorten the sentences", 24)

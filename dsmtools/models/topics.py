@@ -1,6 +1,5 @@
 """The topic model: latent Dirichlet allocation by collapsed Gibbs sampling."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,9 +8,9 @@ from dsmtools._fast.compiled import compiled
 from dsmtools._utils import checks
 from dsmtools._utils.progress import progress_bar
 from dsmtools._utils.types import Array
-from dsmtools.corpus import Corpus, Sentence, generator
+from dsmtools.corpus import Text, generator
 from dsmtools.models.base import settings_of
-from dsmtools.models.defaults import check_count, pruned
+from dsmtools.models.defaults import pruned
 from dsmtools.space import Space
 
 
@@ -62,9 +61,9 @@ class TopicModel:
         for name in ("alpha", "beta"):
             checks.number(name, getattr(self, name), 1e-9, 1e9)
         checks.whole("seed", self.seed, minimum=0)
-        check_count("min_count", self.min_count)
+        checks.whole_or("auto", "min_count", self.min_count)
 
-    def fit(self, corpus: Corpus | Iterable[Sentence]) -> Space:
+    def fit(self, corpus: Text) -> Space:
         """Sample, and return each word's distribution over topics."""
         corpus = pruned(corpus, self.min_count)
         tokens, bounds = corpus.tokens, corpus.bounds("document")
@@ -75,12 +74,12 @@ class TopicModel:
         for _ in progress_bar("TopicModel", range(self.iterations)):
             _sample(tokens, bounds, assigned, counts, rng.random(len(tokens)), priors)
         joint = counts + float(self.beta)
-        return Space(
-            corpus.words,
+        given_word, given_topic = (
             joint / joint.sum(axis=1, keepdims=True),
-            readout=joint / joint.sum(axis=0),
-            settings=settings_of(self, corpus.source),
+            joint / joint.sum(axis=0),
         )
+        settings = settings_of(self, corpus.source)
+        return Space(corpus.words, given_word, readout=given_topic, settings=settings)
 
 
 @compiled

@@ -1,17 +1,17 @@
 """What SGNS and CBOW share: their settings, and training through gensim."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from dsmtools._utils import checks
 from dsmtools._utils.progress import progress_bar
-from dsmtools.corpus import Corpus, Sentence
+from dsmtools.corpus import Corpus, Text
 from dsmtools.models.base import settings_of
-from dsmtools.models.defaults import check_count, passes, pruned
+from dsmtools.models.defaults import passes, pruned
 from dsmtools.space import Space
 from dsmtools.stages.regions import Window, as_window
 from dsmtools.stages.weightings import Subsample
@@ -33,15 +33,16 @@ class Word2Vec:
     noise_power: float = 0.75
     subsample: float | str | None = "auto"
     min_count: int | str = "auto"
+    accidents = cast(str | None, None)  # Only SGNS has any.
 
     def __post_init__(self) -> None:
         checks.whole("dim", self.dim)
         checks.whole("neg", self.neg, minimum=0)
-        check_count("epochs", self.epochs)
+        checks.whole_or("auto", "epochs", self.epochs)
         checks.whole("seed", self.seed, minimum=0)
         checks.positive("rate", self.rate)
         checks.number("noise_power", self.noise_power, 0, 2)
-        check_count("min_count", self.min_count)
+        checks.whole_or("auto", "min_count", self.min_count)
         if self.subsample not in (None, "auto"):
             checks.positive("subsample", self.subsample)
             checks.number("subsample", self.subsample, high=0.5)
@@ -66,7 +67,7 @@ class CBOW(Word2Vec):
         super().__post_init__()
         check_for_gensim(self)
 
-    def fit(self, corpus: Corpus | Iterable[Sentence]) -> Space:
+    def fit(self, corpus: Text) -> Space:
         """Train, and return the word vectors with their context vectors."""
         return fit_by_gensim(self, pruned(corpus, self.min_count), skip_gram=False)
 
@@ -87,7 +88,7 @@ def fit_by_gensim(model: Word2Vec, corpus: Corpus, skip_gram: bool) -> Space:
 
     window = as_window(model.window)
     if not window.reach(corpus):
-        raise ValueError("there are no word-context pairs to train on: no two words share a window")
+        raise ValueError("there are no pairs to train on: no two words share a window")
     thinning = model.subsample and Subsample(model.subsample).threshold_for(len(corpus.words))
     trainer = gensim.models.Word2Vec(
         vector_size=model.dim,

@@ -9,13 +9,13 @@ import regex
 
 from dsmtools._utils import checks
 from dsmtools._utils.types import Array
-from dsmtools.corpus import Corpus, Sentence, as_corpus, generator, normal_form
+from dsmtools.corpus import Corpus, Sentence, Text, as_corpus, generator, normal_form
 from dsmtools.io.text import normalise, sentences
 from dsmtools.neural.gpt import Cache, softmax
 from dsmtools.neural.stream import Stream
 
 END, UNKNOWN = "<end>", "<unk>"
-Texts: TypeAlias = Sentence | Corpus | Iterable[Sentence]
+Texts: TypeAlias = Sentence | Text
 _PIECES_A_WORD = 10  # at most, on average: a model can write blank lines for ever
 
 
@@ -126,7 +126,7 @@ class WordModel(LanguageModel):
         """Return log2 of the chance of a whole sentence, with its end."""
         return -float(self._bits(Corpus([one_text(sentence)])).sum())
 
-    def loss(self, corpus: Corpus | Iterable[Sentence]) -> float:
+    def loss(self, corpus: Text) -> float:
         """Return the mean surprisal, in bits, of a text's words and sentence ends.
 
         On fresh text from a grammar, `Grammar.entropy` is the least that can be expected.

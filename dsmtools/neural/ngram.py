@@ -1,13 +1,13 @@
 """Predicting the next word by counting, with interpolated Kneser-Ney smoothing."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from dsmtools._utils import checks
 from dsmtools._utils.types import Array
-from dsmtools.corpus import Corpus, Sentence, as_corpus
+from dsmtools.corpus import Corpus, Text, as_corpus
 from dsmtools.neural.gpt import Cache
 from dsmtools.neural.language import WordModel
 from dsmtools.neural.stream import Stream
@@ -47,7 +47,7 @@ class NGram:
         checks.whole("order", self.order, maximum=20)
         checks.number("discount", self.discount, 1e-9, 1)
 
-    def train(self, corpus: Corpus | Iterable[Sentence]) -> "TrainedNGram":
+    def train(self, corpus: Text) -> "TrainedNGram":
         """Count a text, and return the language model."""
         return TrainedNGram(self, as_corpus(corpus))
 
@@ -63,7 +63,7 @@ class TrainedNGram(WordModel):
         # any such pair is stored as the single number context * size + word.
         context, known = np.zeros(len(stream.targets), np.int64), []
         for earlier in self._earlier(stream):
-            contexts, context = np.unique(context * size + earlier, return_inverse=True)
+            context, contexts = pd.factorize(context * size + earlier, sort=True)
             known.append(contexts)
 
         # Count what follows the longest contexts. Each different run then counts once in the next.

@@ -1,7 +1,6 @@
 """Analogies by vector offset, with the two controls that show what the offset adds."""
 
 from collections.abc import Iterator
-from importlib.metadata import distribution
 from typing import Any
 
 import numpy as np
@@ -16,12 +15,6 @@ from dsmtools.space import Space
 
 _CELLS = 2_000_000  # questions times candidates, scored at a time
 _LOWEST = -1e300  # below any sum
-
-
-def _installed() -> pd.DataFrame:
-    # Found without importing gensim, which takes a second.
-    path = distribution("gensim").locate_file("gensim/test/test_data/questions-words.txt")
-    return read_analogies(str(path))
 
 
 class AnalogyTask(ItemTask):
@@ -54,7 +47,7 @@ class AnalogyTask(ItemTask):
     def __init__(
         self, questions: Data = "analogies", name: str | None = None, **reading: Any
     ) -> None:
-        table = read_analogies(built_in(questions, {"analogies": _installed}), **reading)
+        table = read_analogies(built_in(questions), **reading)
         super().__init__(table, name or name_of(questions, "analogies"))
 
     @property

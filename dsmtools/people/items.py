@@ -2,15 +2,15 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar, TypeAlias, final
 
 import numpy as np
 import pandas as pd
-import scipy
 
+from dsmtools import datasets
 from dsmtools._utils import checks
 from dsmtools._utils.progress import progress_bar
 from dsmtools._utils.types import Array
@@ -119,7 +119,8 @@ class ItemTask(ABC):
 
     def marks(self, space: Space, metric: str = "auto") -> dict[str, Array]:
         """Return the `item_scores`, or refuse a space that covers no item."""
-        metric = "cityblock" if metric == "city-block" else _checked(space).metric_for(metric)
+        checks.instance("space", space, Space, "a Space, as a model's fit returns")
+        metric = space.metric_for(metric).replace("city-block", "cityblock")
         checks.choice("metric", metric, (*METRICS, "association"))
         marks = dict(self.item_scores(space, metric))
         self._covered([marks])
@@ -128,7 +129,7 @@ class ItemTask(ABC):
     def totals(self, marks: Sequence[Columns]) -> tuple[list[float], float]:
         """Score some spaces' `marks` on the items that all cover, and give those items' share."""
         known = self._covered(marks)
-        covered = ({key: _rounded(x[known]) for key, x in one.items()} for one in marks)
+        covered = ({key: x[known].round(DECIMALS) for key, x in one.items()} for one in marks)
         found = map(self.measures, covered)
         return [float(x[self.swept or next(iter(x))]) for x in found], float(known.mean())
 
@@ -172,9 +173,10 @@ class ItemTask(ABC):
             with an interval from ``difference_low`` to ``difference_high``. Each resample scores
             all spaces on the same items, so the luck of the draw largely cancels.
         """
-        if not isinstance(spaces, Mapping) or not spaces:
-            raise ValueError('spaces must be a dict of named spaces, as in {"a": a, "b": b}')
-        shared = shared_words([_checked(space).words for space in spaces.values()])
+        named = spaces.values() if isinstance(spaces, Mapping) else ()
+        if not named or not all(isinstance(space, Space) for space in named):
+            raise ValueError('spaces must be a dict that names each Space, as in {"a": a, "b": b}')
+        shared = shared_words(space.words for space in named)
         marks = {name: self.marks(cut_to(x, shared), metric) for name, x in spaces.items()}
         return self._table(marks, resamples, seed)
 
@@ -195,7 +197,8 @@ class ItemTask(ABC):
         checks.whole("resamples", resamples)
         items, units, listed = self.items, self.units(), list(scores.values())
         known = self._covered(listed)
-        stacked = {key: _rounded(np.array([x[key] for x in listed])) for key in listed[0]}
+        # Rounded, or noise would break ties, such as those between words paired with themselves.
+        stacked = {key: np.round([x[key] for x in listed], DECIMALS) for key in listed[0]}
         # Sorted, so that the order of the items and of the spaces has no effect on the resamples.
         order = np.lexsort([x for key in reversed(stacked) for x in np.sort(stacked[key], axis=0)])
         groups = [("all", np.ones(len(items), bool))]
@@ -207,28 +210,17 @@ class ItemTask(ABC):
             if not group or not len(kept):
                 continue
             own = {key: values[:, kept] for key, values in stacked.items()}
-            for measure, place, *numbers in self._estimates(own, units[kept], resamples, seed):
-                value, low, high, *gap = numbers
-                counts = len(kept), int(inside.sum())
-                rows.append((list(scores)[place], group, measure, value, low, high, *counts, *gap))
+            blocks = _draws(units[kept], resamples, seed)
+            drawn = [self.measures({key: x[:, at] for key, x in own.items()}) for at in blocks]
+            for measure, values in self.measures(own).items():
+                again = np.hstack([x[measure] for x in drawn] or [np.empty((len(values), 0))])
+                for name, value, draws in zip(scores, values, again, strict=True):
+                    row = name, group, measure, value, *_interval(draws, self.limit)
+                    lead = value - values[0], *_interval(draws - again[0], 2 * self.limit)
+                    rows.append((*row, len(kept), int(inside.sum()), *lead))
         names = ["space", "group", "measure", "value", "low", "high", "covered", "total"]
         gaps = ["difference", "difference_low", "difference_high"]
         return pd.DataFrame(rows, columns=names + gaps)[names + gaps * (len(scores) > 1)]
-
-    def _estimates(
-        self, scores: Columns, units: Array, resamples: int, seed: int
-    ) -> Iterator[tuple[Any, ...]]:
-        """Yield each measure of each space and its lead over the first, with their intervals."""
-        drawn = []
-        with progress_bar("Resampling", resamples) as bar:
-            for draws in _draws(units, resamples, seed):
-                drawn.append(self.measures({key: x[:, draws] for key, x in scores.items()}))
-                bar.update(len(draws))
-        for measure, values in self.measures(scores).items():
-            again = np.hstack([x[measure] for x in drawn] or [np.empty((len(values), 0))])
-            for i, value in enumerate(values):
-                lead = value - values[0], *_interval(again[i] - again[0], 2 * self.limit)
-                yield measure, i, value, *_interval(again[i], self.limit), *lead
 
     @classmethod
     def run(cls, space: Space, data: Data, **options: Any) -> Score:
@@ -264,11 +256,11 @@ def _draws(units: Array, resamples: int, seed: int) -> Iterator[Array]:
     names = np.unique(units[needed])
     if len(names) >= _FEWEST and len(names) == needed.sum():  # The items are independent.
         block = max(1, _CELLS // count)
-        for start in range(0, resamples, block):
+        for start in progress_bar("Resampling", range(0, resamples, block)):
             yield rng.integers(count, size=(min(block, resamples - start), count))
     elif len(names) >= _FEWEST:
         owners = np.where(needed, names.searchsorted(units), -1).T.copy()
-        for _ in range(resamples):
+        for _ in progress_bar("Resampling", range(resamples)):
             times = np.bincount(rng.integers(len(names), size=len(names)), minlength=len(names))
             if (copies := np.append(times, 1)[owners].prod(axis=0)).any():
                 yield np.repeat(np.arange(count), copies)[None]
@@ -280,31 +272,30 @@ def _interval(values: Array, limit: float) -> list[float]:
     return list(np.nanpercentile(values, [2.5, 97.5]))
 
 
-def _rounded(values: Array) -> Array:
-    """Keep noise from breaking ties, such as those between words paired with themselves."""
-    return np.round(values, DECIMALS)
-
-
-def _checked(space: Space) -> Space:
-    if not isinstance(space, Space):
-        raise ValueError(f"expected a Space, as a model's fit returns, not {space!r:.60}")
-    return space
-
-
 def spearman(first: Array, second: Array) -> Array:
     """Correlate two arrays' ranks along the last axis. The result is NaN if either is constant."""
-    a, b = (scipy.stats.rankdata(x, axis=-1) - (x.shape[-1] + 1) / 2 for x in (first, second))
+    a, b = _centred_ranks(first), _centred_ranks(second)
     with np.errstate(invalid="ignore"):
-        return np.asarray((a * b).sum(axis=-1) / np.sqrt((a**2).sum(axis=-1) * (b**2).sum(axis=-1)))
+        return np.asarray(np.vecdot(a, b) / np.sqrt(np.vecdot(a, a) * np.vecdot(b, b)))
 
 
-def built_in(data: object, tables: Mapping[str, Callable[[], pd.DataFrame]]) -> Any:
+def _centred_ranks(values: Array) -> Array:
+    """Rank along the last axis by counting: a space's resamples all repeat the same few values."""
+    if values.ndim > 2:
+        return np.array([_centred_ranks(one) for one in values])
+    codes, distinct = pd.factorize(values.ravel(), sort=True)
+    rows = codes.reshape(-1, values.shape[-1])
+    rows += len(distinct) * np.arange(len(rows))[:, None]
+    ties = np.bincount(rows.ravel(), minlength=len(rows) * len(distinct)).reshape(len(rows), -1)
+    ranks = ties.cumsum(axis=1) - (ties + rows.shape[1]) / 2
+    return np.asarray(ranks.take(rows).reshape(values.shape))
+
+
+def built_in(data: object) -> Any:
     """Return the table that `data` names, whatever its case and hyphens, or else `data`."""
-    if isinstance(data, str):
-        for name, load in tables.items():
-            if name.replace("-", "") == data.lower().replace("-", ""):
-                return load()
-    return data
+    names = {name.replace("-", ""): load for name, load in datasets.TESTS.items()}
+    load = names.get(data.lower().replace("-", "")) if isinstance(data, str) else None
+    return load() if load else data
 
 
 def name_of(data: object, default: str) -> str:

@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from dsmtools import datasets
 from dsmtools._utils.progress import progress_bar
 from dsmtools._utils.types import Array
 from dsmtools.evaluation.readouts import compare_each, compare_in_turn, margin, rows_of
@@ -35,9 +34,7 @@ class AssociationTask(ItemTask):
     unit, word_columns, cluster, swept = "cues", "cue|response", "cue", "mrr"
 
     def __init__(self, norms: Data, name: str | None = None, **reading: Any) -> None:
-        table = read_associations(
-            built_in(norms, {"wordnet-pairs": datasets.wordnet_pairs}), **reading
-        )
+        table = read_associations(built_in(norms), **reading)
         # A cue may be asked once for each relation.
         keys = [key for key in ("cue", "relation") if key in table]
         top = table[table["strength"] == table.groupby(keys)["strength"].transform("max")]
@@ -67,16 +64,14 @@ def _ranks(space: Space, cues: Array, responses: Array, metric: str) -> Array:
     wanted = compare_each(space, cues, responses, metric)
     # A rival that ties passes one of these two limits, and so counts half.
     limits = wanted[:, None] + margin(wanted)[:, None] * [-1, 1]
-    ahead, starts = np.zeros(len(cues)), range(0, len(space), _RIVALS)
-    with progress_bar("Ranking", len(starts) * len(cues)) as bar:
-        for start in starts:
-            rows = compare_in_turn(space, cues, slice(start, start + _RIVALS), metric)
-            for i, rivals in enumerate(rows):
-                for own in (cues[i] - start, responses[i] - start):
-                    if 0 <= own < len(rivals):
-                        rivals[own] = -np.inf
-                ahead[i] += np.count_nonzero(rivals > limits[i, :, None]) / 2
-                bar.update()
+    ahead = np.zeros(len(cues))
+    for start in range(0, len(space), _RIVALS):
+        rows = compare_in_turn(space, cues, slice(start, start + _RIVALS), metric)
+        for i, rivals in enumerate(progress_bar("Ranking", rows, " cues")):
+            for own in (cues[i] - start, responses[i] - start):
+                if 0 <= own < len(rivals):
+                    rivals[own] = -np.inf
+            ahead[i] += np.count_nonzero(rivals > limits[i, :, None]) / 2
     return ahead + 1
 
 
@@ -144,9 +139,8 @@ def _other_primes(space: Space, primes: Array, targets: Array, metric: str) -> A
     pool = np.unique(primes[primes >= 0])
     known = np.flatnonzero(targets >= 0)
     sums, counts = np.zeros((2, len(known)))
-    for prime, values in zip(
-        pool, compare_in_turn(space, pool, targets[known], metric), strict=True
-    ):
+    compared = compare_in_turn(space, pool, targets[known], metric)
+    for prime, values in zip(pool, compared, strict=True):
         others = ~np.isin(targets[known], [prime, *targets[primes == prime]])
         sums, counts = sums + values * others, counts + others
     means = np.full(len(targets), np.nan)
@@ -187,9 +181,7 @@ class ChoiceTask(ItemTask):
     cluster, has_rivals = "word", False
 
     def __init__(self, questions: Data, name: str | None = None, **reading: Any) -> None:
-        table = read_choices(
-            built_in(questions, {"wordnet-choices": datasets.wordnet_choices}), **reading
-        )
+        table = read_choices(built_in(questions), **reading)
         super().__init__(table, name or name_of(questions, "choices"))
 
     def item_scores(self, space: Space, metric: str) -> Columns:
@@ -243,9 +235,7 @@ class CategoryTask(ItemTask):
     unit, group, cluster = "members", "category", "category"
 
     def __init__(self, members: Data, name: str | None = None, **reading: Any) -> None:
-        table = read_categories(
-            built_in(members, {"wordnet-categories": datasets.wordnet_categories}), **reading
-        )
+        table = read_categories(built_in(members), **reading)
         super().__init__(table, name or name_of(members, "categories"))
 
     def item_scores(self, space: Space, metric: str) -> Columns:

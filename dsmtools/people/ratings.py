@@ -4,12 +4,14 @@ import os
 import re
 import warnings
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from dsmtools import datasets
+from dsmtools._utils.output import listed
 from dsmtools.evaluation.readouts import compare_each, rows_of
 from dsmtools.io.ratings import read_ratings
 from dsmtools.people.items import (
@@ -24,14 +26,6 @@ from dsmtools.people.items import (
     take_scoring,
 )
 from dsmtools.space import Space
-
-BUILT_IN = {
-    "men": datasets.men,
-    "wordsim353-sim": datasets.wordsim353_sim,
-    "wordsim353-rel": datasets.wordsim353_rel,
-    "wordsim353": datasets.wordsim353,
-    "simlex999": datasets.simlex999,
-}
 
 
 class PairTask(ItemTask):
@@ -143,15 +137,12 @@ def covered_pairs(ratings: Data, words: Iterable[str]) -> pd.DataFrame:
     return pairs[(first >= 0) & (second >= 0)].reset_index(drop=True)
 
 
-def _read(ratings: Data, encoding: str = "utf-8", **reading: Any) -> pd.DataFrame:
-    if (table := built_in(ratings, BUILT_IN)) is not ratings:
-        return pd.DataFrame(table)
+def _read(ratings: Data, **reading: Any) -> pd.DataFrame:
+    if (table := built_in(ratings)) is not ratings:
+        return read_ratings(table)
     if not isinstance(ratings, str | os.PathLike):
         return read_ratings(pd.DataFrame(ratings), **reading)
-    try:
-        return read_ratings(ratings, encoding=encoding, **reading)
-    except FileNotFoundError:
-        *others, last = BUILT_IN
-        raise FileNotFoundError(
-            f"there is no ratings file {ratings}; built in are {', '.join(others)} and {last}"
-        ) from None
+    if not Path(ratings).expanduser().exists():
+        known = listed(datasets.RATINGS)
+        raise FileNotFoundError(f"there is no ratings file {ratings}; built in are {known}")
+    return read_ratings(ratings, **reading)

@@ -1,7 +1,7 @@
 """The shape of a space: the experiments of Asr & Jones (2017), sections 3.4 and 3.5."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,7 @@ from dsmtools.models.base import fit_all
 from dsmtools.replication.shared import experiment
 from dsmtools.space import Space
 from dsmtools.stages.reductions import decompose
-from dsmtools.sweeps.seeds import derive
+from dsmtools.sweeps.seeds import derive, reseeded
 
 
 def spaces(
@@ -51,13 +51,8 @@ def spaces(
 def fits(settings: list[Any], size: int, corpora: int, seed: int = 0) -> list[list[Space]]:
     """Return the spaces of one model, by corpus and setting."""
     grammar = Grammar.elman()
-    return [
-        fit_all(
-            [replace(x, seed=derive(x.seed, n)) if hasattr(x, "seed") else x for x in settings],
-            grammar.sample(size, derive(seed, size, n)),
-        )
-        for n in range(corpora)
-    ]
+    texts = (grammar.sample(size, derive(seed, size, n)) for n in range(corpora))
+    return [fit_all([reseeded(x, n) for x in settings], text) for n, text in enumerate(texts)]
 
 
 def measure(table: pd.DataFrame, function: Callable[[Space], Mapping[str, float]]) -> pd.DataFrame:
@@ -98,12 +93,9 @@ def offset_spectrum(
     matrix = np.log(np.maximum(counts / chance, np.exp(floor))) + offset
     u, s, vt = np.linalg.svd(matrix)
     weights = np.where(s > 1e-9 * s[0], s**eig, 0)  # Directions past the rank are arbitrary.
-    reduced = pd.DataFrame(
-        spectrum(
-            Space(grammar.words, (u * weights)[:, :d], (vt.T * weights)[:, :d]).with_contexts()
-        )
-        for d in dims
-    )
+    W, C = u * weights, vt.T * weights
+    summed = (Space(grammar.words, W[:, :dim], C[:, :dim]).with_contexts() for dim in dims)
+    reduced = pd.DataFrame(map(spectrum, summed))
     return {
         "mean, unreduced": float(spectrum(Space(grammar.words, matrix))["mean"]),
         "mean, reduced": float(reduced["mean"].mean()),
@@ -122,14 +114,10 @@ def word_classes() -> dict[str, list[str]]:
     ['cat', 'dragon', 'man', 'monster', 'mouse', 'woman']
     """
     categories = Grammar.elman().categories.items()
-    prefixes = {
-        "verbs": ("VERB",),
-        "nouns": ("NOUN",),
-        "animates": ("NOUN-HUM", "NOUN-ANIM", "NOUN-AGRESS"),
-    }
+    starts = {"verbs": "VERB", "nouns": "NOUN", "animates": "NOUN-(HUM|ANIM|AGRESS)"}
     return {
-        name: sorted({w for category, words in categories if category.startswith(x) for w in words})
-        for name, x in prefixes.items()
+        name: sorted({w for category, words in categories if re.match(x, category) for w in words})
+        for name, x in starts.items()
     }
 
 

@@ -6,18 +6,12 @@ import pandas as pd
 
 from dsmtools._utils import checks
 from dsmtools._utils.progress import progress_bar
-from dsmtools.replication._claims import aj_language, aj_scores, aj_spaces, ru_methods, ru_results
-from dsmtools.replication._claims.claim import Claim, Runs
+from dsmtools.replication._claims import Claim, Runs, aj, ru
 from dsmtools.replication.shared import sharing
 from dsmtools.replication.verdicts import verdict
 
 # By id: each claim's text and criterion, and any slip of the pen.
-CLAIMS = {
-    x.id: x
-    for topic in (ru_results, ru_methods, aj_scores, aj_spaces, aj_language)
-    for x in vars(topic).values()
-    if isinstance(x, Claim)
-}
+CLAIMS = {x.id: x for paper in (ru, aj) for x in vars(paper).values() if isinstance(x, Claim)}
 _COLUMNS = ["id", "claim", "section", "criterion", "evidence", "verdict", "chapter"]
 
 
@@ -56,17 +50,15 @@ def claims(
     """
     checks.whole("seed", seed, minimum=0)
     checks.whole("repeats", repeats, minimum=2)
-    if jobs is not None and jobs != -1:
-        checks.whole("jobs", jobs)
+    checks.whole_or(-1, "jobs", 1 if jobs is None else jobs)
     names = list(CLAIMS if ids is None else [ids] if isinstance(ids, str) else ids)
     for name in names:
         if name not in CLAIMS:
             raise ValueError(f"there is no claim {name!r}{checks.suggestion(name, CLAIMS)}")
     runs, rows = Runs(seed, repeats, jobs), []
-    with sharing(), progress_bar("claims", len(names), " claims") as bar:
-        for claim in map(CLAIMS.__getitem__, names):
+    with sharing():
+        for claim in map(CLAIMS.__getitem__, progress_bar("claims", names, " claims")):
             tests, evidence = claim.test(runs)
             stated = claim.id, claim.text, claim.section, claim.criterion
             rows.append((*stated, evidence, verdict(tests), claim.chapter))
-            bar.update()
     return pd.DataFrame(rows, columns=_COLUMNS)

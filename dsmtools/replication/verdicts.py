@@ -14,7 +14,7 @@ One standard applies to every claim:
 from collections.abc import Iterable
 from typing import Any, NamedTuple, TypeAlias
 
-import numpy as np
+import pandas as pd
 from scipy.special import stdtrit
 
 from dsmtools._utils.output import as_text
@@ -60,8 +60,7 @@ class Estimate(NamedTuple):
     @classmethod
     def of(cls, values: Any) -> "Estimate":
         """Return Student's t interval for independent values, leaving out missing ones."""
-        sample = np.asarray(values, dtype=float)
-        sample = sample[~np.isnan(sample)]
+        sample = pd.Series(values, dtype=float).dropna().to_numpy()
         if len(sample) < 2:
             raise ValueError(f"an interval needs at least two values, not {len(sample)}")
         mean = float(sample.mean())

@@ -66,3 +66,9 @@ def _distances(a: Matrix, b: Matrix, power: int) -> Array:
         unmet[unmet < 1e-12 * whole] = 0
         distances[i] = unmet + np.bincount(owners, np.abs(b.data - met) ** power, b.shape[0])
     return np.asarray(distances ** (1 / power))
+
+
+def unit(rows: Any) -> Any:
+    """Scale each row to length 1, unless it is all zeros."""
+    lengths = np.sqrt(_squares(rows))
+    return sparse.diags_array(1 / np.where(lengths > 0, lengths, 1)) @ rows

@@ -1,5 +1,6 @@
 """Stage 3, second half: the singular value decomposition."""
 
+import math
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
@@ -73,8 +74,7 @@ class SVD:
         checks.whole("dim", self.dim)
         checks.number("eig", self.eig, -4, 4)
         checks.whole("drop", self.drop, minimum=0)
-        if self.tie_seed is not None:
-            checks.whole("tie_seed", self.tie_seed, minimum=0)
+        checks.whole_or(None, "tie_seed", self.tie_seed, minimum=0)
 
     @property
     def needs(self) -> int:
@@ -84,14 +84,15 @@ class SVD:
     def reduce(self, parts: Decomposition, side: str = "u") -> Array:
         """Return the vectors of the rows (side "u") or of the columns (side "v")."""
         checks.choice("side", side, ("u", "v"))
-        vectors, s = getattr(parts, side), parts.s
+        vectors, s, gaps = getattr(parts, side), parts.s, parts.gaps
         start, stop = self.drop, min(self.drop + self.dim, len(s))
         if start >= len(s):
             raise ValueError(f"drop={self.drop} leaves nothing: the matrix has rank {len(s)}")
-        if self.tie_seed is not None:
-            vectors = vectors @ _random_basis(parts.gaps, generator(self.tie_seed))
+        if self.tie_seed is not None:  # Turn each set of tied directions at random.
+            rng, sizes = generator(self.tie_seed), np.diff([0, *gaps])
+            turns = (linalg.polar(rng.normal(size=(n, n)))[0] for n in sizes)
+            vectors = vectors @ linalg.block_diag(*turns)
         else:
-            gaps = parts.gaps
             if start and start not in gaps:
                 raise ValueError(f"drop={start} splits equal singular values; gaps are {gaps[:6]}")
             later = [gap for gap in gaps if gap > start]
@@ -118,7 +119,7 @@ def decompose(matrix: Any, k: int | None = None) -> Decomposition:
         cells: Any = matrix if sparse.issparse(matrix) else np.asarray(matrix)
         matrix = OffsetMatrix.of(sparse.csr_array(cells, dtype=float))
     with one_thread():
-        partial = k is not None and not in_full(matrix.shape, k)
+        partial = k and not in_full(matrix.shape, k)
         u, s, v = leading(matrix, k, TOLERANCE) if k and partial else _complete(matrix)
         if s[0] < 1e-12:
             raise ValueError("the matrix is all zeros: the corpus has no co-occurrences to reduce")
@@ -149,12 +150,8 @@ def one_thread() -> Any:
 
 def _complete(matrix: OffsetMatrix) -> tuple[Array, Array, Array]:
     """Return U, S and V. This defines the result, whose first directions `_fast.svd` finds."""
-    rows, columns = matrix.shape
-    checks.fits_in_memory(
-        f"a full SVD of a {rows:,} x {columns:,} matrix",
-        3 * rows * columns + 5 * min(rows, columns) ** 2,
-        "lower dim, or prune the corpus",
-    )
+    cells = 3 * math.prod(matrix.shape) + 5 * min(matrix.shape) ** 2
+    checks.fits_in_memory("a full SVD of this matrix", cells, "lower dim, or prune the corpus")
     u, s, vt = linalg.svd(matrix.toarray(), full_matrices=False)
     return u, s, vt.T
 
@@ -173,9 +170,3 @@ def _standard_basis(block: Array) -> Array:
 def _longest(lengths: Array) -> int:
     """Return the first position that holds the greatest length, give or take rounding."""
     return int(np.argmax(lengths >= lengths.max() * (1 - 1e-6)))
-
-
-def _random_basis(gaps: list[int], rng: np.random.Generator) -> Array:
-    """Return a random rotation that mixes only tied directions."""
-    turns = (linalg.polar(rng.normal(size=(n, n)))[0] for n in np.diff([0, *gaps]))
-    return np.asarray(linalg.block_diag(*turns))

@@ -1,5 +1,7 @@
 """Stage 2, the representational structure: regions become a matrix of counts."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy import sparse
 
@@ -90,5 +92,13 @@ def _tally(rows: Array, columns: Array, shape: tuple[int, int]) -> Sparse:
     """Count how often each (row, column) pair occurs."""
     kind = np.int32 if shape[0] * shape[1] < 2**31 else np.int64  # Narrow numbers sort faster.
     cells, counts = np.unique(rows.astype(kind) * shape[1] + columns, return_counts=True)
-    places = tuple(index.astype(np.int32) for index in np.divmod(cells, shape[1]))
-    return sparse.csr_array((counts.astype(float), places), shape=shape)
+    starts = cells.searchsorted(np.arange(shape[0] + 1, dtype=kind) * shape[1])
+    places = (x.astype(np.int32) for x in (cells % shape[1], starts))
+    return sparse.csr_array((counts.astype(float), *places), shape=shape)
+
+
+def column_labels(words: Sequence[str], region: Region) -> list[str]:
+    """Name the columns of a word-by-word matrix."""
+    if isinstance(region, Window) and region.direction == "separate":
+        return [f"{word} ({side})" for side in ("left", "right") for word in words]
+    return list(words)

@@ -105,9 +105,8 @@ class Correlation:
         excess = total * counts.data - row * column
         spread = np.sqrt(row * np.abs(total - row) * column * np.abs(total - column))
         above = (excess > _NOISE * row * column) & (spread > 0)
-        return _with_values(
-            counts, np.sqrt(np.divide(excess, spread, out=np.zeros_like(excess), where=above))
-        )
+        r = np.divide(excess, spread, out=np.zeros_like(excess), where=above)
+        return _with_values(counts, np.sqrt(r))
 
 
 @dataclass(frozen=True)
@@ -216,17 +215,13 @@ NAMED: dict[str, Weighting] = {
 
 def as_steps(weighting: Weighting | str | Sequence[Weighting | str] | None) -> list[Weighting]:
     """Return the weightings that an argument stands for, in order."""
-    steps = []
     listed = weighting if isinstance(weighting, list | tuple) else [weighting]
     for step in listed:
         if isinstance(step, type):
             raise ValueError(f"weighting needs an instance: write {step.__name__}()")
-        if callable(step):
-            steps.append(step)
-        elif step is not None:
+        if step is not None and not callable(step):
             checks.choice("weighting", step, NAMED)
-            steps.append(NAMED[str(step)])
-    return steps
+    return [step if callable(step) else NAMED[str(step)] for step in listed if step is not None]
 
 
 def weigh(counts: Sparse, steps: Sequence[Weighting]) -> Sparse | OffsetMatrix:

@@ -29,8 +29,6 @@ class Cache:
 
     def __init__(self, folder: str | os.PathLike[str], shared: object, models: list[Any]) -> None:
         self.folder = Path(folder)
-        if self.folder.is_file():
-            raise ValueError(f"cache must be a folder, and {folder} is a file")
         check_folder(self.folder)
         self.folder.mkdir(parents=True, exist_ok=True)
         common = _fingerprint([_software(), shared])
@@ -39,8 +37,9 @@ class Cache:
     def load(self, sample: object, model: int) -> list[Result] | None:
         """Return a fit's stored results, or None if there are none that can be read."""
         try:
-            stored = json.loads(self._path(sample, model).read_bytes(), object_hook=_as_arrays)
-            return [Result(*x) for x in stored]
+            stored = self._path(sample, model).read_bytes()
+            arrays = json.loads(stored, object_hook=lambda x: {k: np.array(x[k]) for k in x})
+            return [Result(*x) for x in arrays]
         except (FileNotFoundError, ValueError, TypeError):
             return None
 
@@ -52,10 +51,6 @@ class Cache:
 
     def _path(self, sample: object, model: int) -> Path:
         return self.folder / f"{joblib.hash([self._prints[model], repr(sample)])}.json"
-
-
-def _as_arrays(marks: dict[str, list[float]]) -> dict[str, Any]:
-    return {name: np.array(values) for name, values in marks.items()}
 
 
 @cache

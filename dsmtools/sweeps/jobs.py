@@ -49,11 +49,10 @@ class Scoring:
 
     def apply(self, space: Space, step: float = 1.0, seen: int | None = None) -> Result:
         """Score every representation that the space has."""
+        associates = any(x is not None for x in (space.contexts, space.readout, space.transitions))
+        has = {"w": True, "w+c": space.contexts is not None, "association": associates}
         scores = [
-            (representation, *score)
-            for representation in self.representations
-            if _has(space, representation)
-            for score in self._scores(space, representation)
+            (x, *row) for x in self.representations if has[x] for row in self._scores(space, x)
         ]
         ranked = any(isinstance(task, ItemTask) and task.has_rivals for task in self.tasks)
         return Result(step, seen, space.dim, space.words if ranked else (), scores)
@@ -83,14 +82,6 @@ class Scoring:
                 yield task.name, "score", float(value), math.nan
 
 
-def _has(space: Space, representation: str) -> bool:
-    if space.contexts is not None or representation == "w":
-        return True
-    return representation == "association" and (
-        space.readout is not None or space.transitions is not None
-    )
-
-
 class Sample(NamedTuple):
     """Which corpus a model is fitted to."""
 
@@ -100,13 +91,16 @@ class Sample(NamedTuple):
     shuffled: bool
 
 
+Results = dict[tuple[Sample, int], list[Result]]  # by corpus and number of model
+
+
 def run_job(
     source: Any,
     sample: Sample,
     models: dict[int, tuple[str, Any]],
     scoring: Scoring,
     tick: Callable[[], object] | None,
-) -> dict[tuple[Sample, int], list[Result]]:
+) -> Results:
     """Return the results of one batch of numbered, named models, and call `tick` after each."""
     finished, results = {}, _results(source, sample, [x for _, x in models.values()], scoring)
     with one_thread():
@@ -154,10 +148,7 @@ def _curve(model: Any, corpus: Corpus, scoring: Scoring) -> list[Result]:
     steps, spaces = scoring.steps, model.snapshots(corpus, scoring.steps)
     found = list(spaces.values()) if isinstance(spaces, dict) else []
     if not found or not all(isinstance(space, Space) for space in found):
-        raise ValueError(
-            f"{type(model).__name__}.snapshots must return a dict from the amount of training "
-            "done to the Space at that point"
-        )
+        raise ValueError("snapshots must return a dict from the training done to the Space then")
     seen = sorted(spaces)
     if len(seen) != len(steps):  # In a short run, several steps fall on one update.
         seen = [min(seen, key=lambda n: abs(n * steps[-1] - step * seen[-1])) for step in steps]

@@ -5,6 +5,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -23,10 +24,11 @@ from dsmtools.people.items import ItemTask
 from dsmtools.stages.metrics import METRICS
 from dsmtools.stages.reductions import one_thread
 from dsmtools.sweeps.cache import Cache
-from dsmtools.sweeps.jobs import REPRESENTATIONS, Result, Sample, Scoring, run_job
+from dsmtools.sweeps.jobs import REPRESENTATIONS, Results, Sample, Scoring, run_job
 from dsmtools.sweeps.seeds import derive, model_seed, warn_if_unseedable
 from dsmtools.sweeps.sources import Source, check_source, describe
 
+Named = list[tuple[str, Any]]
 MAX_FITS, MAX_SNAPSHOTS = 1_000_000, 1_000
 _FIT = ["model", "setting", "size", "corpus", "corpus_seed", "shuffled", "model_seed"]
 _SCORE = ["step", "seen", "representation", "task", "measure", "value", "dims", "coverage"]
@@ -123,15 +125,14 @@ def sweep(
         metric,
         _steps(snapshots),
     )
-    if jobs is not None and jobs != -1:
-        checks.whole("jobs", jobs)
+    checks.whole_or(-1, "jobs", 1 if jobs is None else jobs)
     for model in listed:
         warn_if_unseedable(model)
-    results = _run(source, samples, named, scoring, jobs, cache, progress)
+    run = partial(_run, source, samples, named, jobs, cache, progress)
+    results = run(scoring)
     vocabularies = {tuple(result.words) for found in results.values() for result in found}
     if len(vocabularies) > 1:  # Fit again, since all the spaces would not have fitted in memory.
-        scoring = replace(scoring, rivals=shared_words(vocabularies))
-        results = _run(source, samples, named, scoring, jobs, cache, progress)
+        results = run(replace(scoring, rivals=shared_words(vocabularies)))
     method = {"source": describe(source), "sweep_seed": seed, "metric": metric}
     return _table(named, samples, results, scoring, method | {"dsmtools": __version__})
 
@@ -139,12 +140,12 @@ def sweep(
 def _run(
     source: Source,
     samples: list[Sample],
-    named: list[tuple[str, Any]],
-    scoring: Scoring,
+    named: Named,
     jobs: int | None,
     cache: str | os.PathLike[str] | None,
     progress: bool | None,
-) -> dict[tuple[Sample, int], list[Result]]:
+    scoring: Scoring,
+) -> Results:
     models = [model for _, model in named]
     store = None if cache is None else Cache(cache, [source, scoring], models)
     results, work = {}, []
@@ -174,7 +175,7 @@ def _run(
     return results
 
 
-def _named(models: Any) -> list[tuple[str, Any]]:
+def _named(models: Any) -> Named:
     groups = models.items() if isinstance(models, Mapping) else [(None, models)]
     named = [
         (type(model).__name__ if name is None else str(name), model)
@@ -247,10 +248,8 @@ def _tasks(source: Source, tasks: Any) -> tuple[Any, ...]:
         raise ValueError("two tasks have the same name")
     if type(source) is Grammar:
         for task in (task for task in chosen if isinstance(task, Task)):
-            if strangers := sorted(set(task.words) - set(source.words)):
-                raise KeyError(
-                    f"{strangers[0]!r} is in the {task.name} task but not in the grammar"
-                )
+            if others := set(task.words) - set(source.words):
+                raise KeyError(f"{min(others)!r} is in the {task.name} task but not in the grammar")
     return tuple(chosen)
 
 
@@ -271,11 +270,7 @@ def _choices(name: str, values: Any, options: tuple[str, ...]) -> tuple[str, ...
 
 
 def _table(
-    named: list[tuple[str, Any]],
-    samples: list[Sample],
-    results: dict[tuple[Sample, int], list[Result]],
-    scoring: Scoring,
-    method: dict[str, Any],
+    named: Named, samples: list[Sample], results: Results, scoring: Scoring, method: dict[str, Any]
 ) -> pd.DataFrame:
     rows, owners = [], []
     for i, (name, model) in enumerate(named):

@@ -19,9 +19,9 @@ from nbformat.v4 import new_code_cell
 from dsmtools.book.interactive import MIME_TYPE
 from dsmtools.book.kernel import ThisPython
 from dsmtools.book.sources import BOOK
-from dsmtools.neural.pretrained.hub import lacks_book_model
 from dsmtools.tools.edition.folder import write_edition
 from dsmtools.tools.edition.pages import tags
+from publishing.checks.chapters import lacks_book_model
 
 QUICK = ["00_distributional_hypothesis", "01_framework", "03_grammar"]
 

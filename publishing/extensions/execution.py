@@ -19,9 +19,8 @@ from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
 
-from dsmtools.book.checking import enforce_checks
 from dsmtools.book.kernel import ThisPython
-from dsmtools.neural.pretrained.hub import lacks_book_model
+from publishing.checks.chapters import enforce_checks, lacks_book_model
 from publishing.forked_kernel import Forking, warm_up
 
 # These share nothing between pages while reading, but do not declare it.

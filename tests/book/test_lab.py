@@ -273,7 +273,7 @@ def test_the_smallest_grammar_runs_with_the_defaults(tmp_path, monkeypatch, caps
         (TINY, "--also lsd", "there is no model 'lsd'; the catalogue has: HAL"),
         (TINY, "--also mine.py", "there is no file mine.py"),
         (TINY, "--out g.toml/out", "g.toml is a file"),
-        (TINY, "--cache g.toml", "--cache must be a folder"),
+        (TINY, "--cache g.toml", "g.toml is a file"),
     ],
     ids=lambda value: str(value)[-30:],
 )

@@ -6,7 +6,7 @@ import nbformat
 import pytest
 
 from dsmtools.book import params, runner
-from dsmtools.book.checking import solutions
+from publishing.checks.chapters import solutions
 from scripts.refresh import refresh
 from tests.helpers import ROOT
 from tests.helpers.notebooks import write_notebook

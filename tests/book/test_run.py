@@ -52,8 +52,7 @@ def test_a_misspelt_parameter_lists_the_valid_names_and_runs_nothing(capsys):
     write_notebook("tiny.ipynb", "seed = 0\nsizes = [10]", "open('ran', 'w').close()")
     assert main(["run", "tiny.ipynb", "-p", "sed", "1"]) == 1
     assert capsys.readouterr().err == (
-        "dsmtools: error: unknown parameter 'sed' (did you mean 'seed'?); "
-        "the chapter has: seed, sizes\n"
+        "dsmtools: error: unknown parameter 'sed'; did you mean 'seed'? There are: seed, sizes\n"
     )
     assert names(".") == ["tiny.ipynb"]
 

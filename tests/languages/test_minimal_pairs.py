@@ -86,7 +86,7 @@ def test_holding_out_keeps_documents_and_records_the_step():
 
 
 @pytest.mark.parametrize(
-    ("phrases", "cause"), [("a b", "single string"), ([" "], "a word"), (["a"], "every sentence")]
+    ("phrases", "cause"), [("a b", "a list of words"), ([" "], "a word"), (["a"], "every sentence")]
 )
 def test_holding_out_names_what_is_wrong(phrases, cause):
     with pytest.raises(ValueError, match=cause):

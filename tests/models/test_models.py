@@ -203,7 +203,7 @@ def test_a_request_beyond_memory_is_refused(model, monkeypatch):
         (lambda: dsm.BEAGLE(stop=7).fit(TEXT), "leaves none"),
         (lambda: dsm.TopicModel(alpha=0), "alpha must be"),
         (lambda: dsm.CBOW(neg=0), "neg=0"),
-        (lambda: dsm.CBOW().fit(["a", "b"]), "no word-context pairs"),
+        (lambda: dsm.CBOW().fit(["a", "b"]), "no pairs to train"),
     ],
 )
 def test_bad_settings_name_the_cause(attempt, cause):

@@ -13,7 +13,8 @@ import huggingface_hub.constants
 import pytest
 
 import dsmtools as dsm
-from dsmtools.neural.pretrained.hub import BOOK_MODELS, lacks_book_model
+from dsmtools.neural.pretrained.hub import BOOK_MODELS
+from publishing.checks.chapters import lacks_book_model
 from publishing.extensions.execution import use_stored_outputs
 from scripts.refresh import refresh
 from tests.helpers.checkpoints import write_gpt2

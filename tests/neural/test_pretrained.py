@@ -72,7 +72,8 @@ def test_states_and_predictions_match_the_reference(either):
 
 def test_a_list_is_separate_texts_and_a_last_space_is_nothing(either):
     model, texts = either[0], ["the cat", "the dog cat"]
-    assert list(model.surprisal(texts)) == [x for text in texts for x in model.surprisal(text)]
+    apart = [x for text in texts for x in model.surprisal(text)]
+    np.testing.assert_allclose(model.surprisal(texts), apart, rtol=1e-6)  # single precision
     assert model.predict("the cat ").equals(model.predict("the cat"))
 
 

@@ -244,11 +244,11 @@ def test_a_score_can_be_copied_and_names_what_it_lacks():
 def test_mistakes_are_named(task):
     with pytest.raises(ValueError, match=r"none of the 1 \w+ is covered"):
         task.evaluate(CIRCLE)
-    with pytest.raises(ValueError, match="expected a Space"):
+    with pytest.raises(ValueError, match=r"a (dict that names each )?Space"):
         task.evaluate(dsm.PPMI())
     with pytest.raises(ValueError, match=r"metric .*association"):
         task.evaluate(CIRCLE, "cosign")
-    with pytest.raises(ValueError, match="dict of named spaces"):
+    with pytest.raises(ValueError, match="dict that names each Space"):
         task.compare([CIRCLE, CIRCLE])
 
 

@@ -32,7 +32,7 @@ def test_a_model_at_one_size_is_swept_once_under_any_name(monkeypatch):
     monkeypatch.setattr(asr_jones, "sweep", lambda *a, **k: sizes.extend(a[2]) or sweep(*a, **k))
     with shared.sharing():
         asr_jones.scores({"SVD": [dsm.PPMISVD(dim=3)]}, [200], 2)
-        table = asr_jones.scores({"counting": (dsm.PPMISVD(dim=3),)}, (200, 300), 2, jobs=1)
+        table = asr_jones.scores({"counting": (dsm.PPMISVD(dim=3),)}, (200, 300), 2)
     assert sizes == [200, 300]
     assert set(table.model) == {"counting"}
 

@@ -13,7 +13,7 @@ from scipy import stats
 from dsmtools import CountModel, PairDesign, Sliding, Window, pick, replication
 from dsmtools.evaluation.designs import word_scores
 from dsmtools.replication import asr_jones, rubin, wider_regions
-from dsmtools.replication._claims import ru_methods, ru_results
+from dsmtools.replication._claims import ru
 from dsmtools.replication.shared import experiment, sharing
 from dsmtools.replication.verdicts import VERDICTS, Estimate, every, generally, verdict
 from dsmtools.tools.cli import main
@@ -193,11 +193,11 @@ def test_another_design_would_change_the_verdict(name, pairs, monkeypatch):
 @pytest.mark.parametrize(
     ("name", "module", "part", "other"),
     [
-        ("ru-sliding-regions", ru_methods, "Sliding", lambda size: Sliding(size + 1)),
-        ("ru-figure1", ru_methods, "CountModel", lambda *stages: CountModel(*stages, "ppmi")),
+        ("ru-sliding-regions", ru, "Sliding", lambda size: Sliding(size + 1)),
+        ("ru-figure1", ru, "CountModel", lambda *stages: CountModel(*stages, "ppmi")),
         ("ru-two-words", rubin, "Sliding", Window),
-        ("ru-wd-zero", ru_results, "CountModel", lambda **_: CountModel(structure="WW")),
-        ("ru-a3-b1", ru_results, "word_scores", lambda *_: pd.Series({"A1": 0, "A3": 1, "B1": 1})),
+        ("ru-wd-zero", ru, "CountModel", lambda **_: CountModel(structure="WW")),
+        ("ru-a3-b1", ru, "word_scores", lambda *_: pd.Series({"A1": 0, "A3": 1, "B1": 1})),
     ],
 )
 def test_another_model_would_change_the_verdict(name, module, part, other, monkeypatch):
@@ -240,12 +240,12 @@ def test_an_experiment_runs_once_while_it_is_shared(monkeypatch):
     monkeypatch.delenv("DSMTOOLS_SHARED", raising=False)
 
     @experiment
-    def draw(size, jobs=None):
+    def draw(size):
         return np.random.default_rng().random(size).tolist()
 
     with sharing():
         first = draw(3)
-        assert draw(size=3, jobs=2) == first
+        assert draw(size=3) == first
         assert draw(4)[:3] != first
     assert draw(3) != first
 

@@ -75,7 +75,10 @@ def test_rare_words_go_and_common_ones_are_thinned_unless_told_otherwise(run):
         ("missing.txt --out no/v.npz", "no folder no"),
         ("missing.txt --out .", "is a folder"),
         ("missing.txt --out v.npz.gz", "can be compressed"),
-        ("missing.txt --out v.npz --model lsa --window 3", "no setting 'window'; it has: dim, eig"),
+        (
+            "missing.txt --out v.npz --model lsa --window 3",
+            "lsa: unknown parameter 'window'. There are: dim",
+        ),
         ("missing.txt --out v.npz --dim 0", "dim must be"),
         ("missing.txt --out v.npz --model lsa --with-contexts", "context vectors"),
         ("missing.txt --out v.npz", "missing.txt"),

@@ -17,9 +17,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from dsmtools import plots
-from dsmtools._utils.output import TABLES_VARIABLE, as_text
-from dsmtools.book.lab.analysis import MARGIN, with_verdicts
-from dsmtools.book.lab.models import FILE
+from dsmtools._utils.output import TABLES_VARIABLE, as_text, listed
+from dsmtools.book.lab.analysis import FILE, MARGIN, with_verdicts
 from dsmtools.evaluation.tasks import Task
 from dsmtools.io.export import to_csv
 from dsmtools.languages.grammar import Grammar
@@ -30,15 +29,11 @@ _LIBRARIES = ("dsmtools", "numpy", "scipy", "pandas", "numba", "matplotlib")
 
 def save_report(file: str, settings: Mapping[str, Any], tables: Mapping[str, pd.DataFrame]) -> None:
     """Under ``dsmtools lab``, write the tables and the report on the grammar in `file`."""
-    if folder := os.environ.get(TABLES_VARIABLE):
-        for name, table in tables.items():
-            to_csv(table, Path(folder, f"{name}.csv"))
-        page = _render(Path(file), settings, tables)
-        Path(folder, "report.html").write_text(page, encoding="utf-8")
-
-
-def _render(path: Path, settings: Mapping[str, Any], tables: Mapping[str, pd.DataFrame]) -> str:
-    grammar, name = Grammar.read(path), path.name
+    if not (folder := os.environ.get(TABLES_VARIABLE)):
+        return
+    for name, table in tables.items():
+        to_csv(table, Path(folder, f"{name}.csv"))
+    grammar, name = Grammar.read(file), Path(file).name
     flags = [
         f"--{key}={','.join(map(str, value)) if isinstance(value, list) else value}"
         for key, value in settings.items()
@@ -50,9 +45,9 @@ def _render(path: Path, settings: Mapping[str, Any], tables: Mapping[str, pd.Dat
         undefined=jinja2.StrictUndefined,
     )
     pages.filters |= {"number": _number, "listed": _listed}
-    return pages.get_template("report.html").render(
+    page = pages.get_template("report.html").render(
         name=name,
-        source=path.read_text("utf-8-sig"),
+        source=Path(file).read_text("utf-8-sig"),
         grammar=grammar,
         pairs={task.name: task.counts for task in Task.all_for(grammar)},
         settings=settings,
@@ -71,6 +66,7 @@ def _render(path: Path, settings: Mapping[str, Any], tables: Mapping[str, pd.Dat
         files=[found[1] for found in map(FILE.fullmatch, settings["also"]) if found],
         margin=MARGIN,
     )
+    Path(folder, "report.html").write_text(page, encoding="utf-8")
 
 
 def headline(overall: pd.DataFrame) -> str:
@@ -98,8 +94,7 @@ def _number(value: float, digits: int = 2) -> str:
 
 
 def _listed(values: Any) -> str:
-    *first, last = (_number(x) if isinstance(x, int) else f"{x:g}" for x in values)
-    return f"{', '.join(first)} and {last}" if first else last
+    return listed(_number(x) if isinstance(x, int) else f"{x:g}" for x in values)
 
 
 def draw_comparison(figure: Figure, summary: pd.DataFrame) -> None:
@@ -107,17 +102,14 @@ def draw_comparison(figure: Figure, summary: pd.DataFrame) -> None:
     largest = pick(summary, size=summary["size"].max()).sort_values("model")
     height = 0.9 + 0.27 * largest["model"].nunique()
     for ax, label, cell in _panels(figure, summary, height, sharey=True):
-        plots.intervals(
-            pick(largest, shuffled=False, **cell), ax=ax, title=cell["task"], xlabel=label
-        )
-        floor, grey = pick(largest, shuffled=True, **cell), plots.colour("shuffled")
+        real, floor = (pick(largest, shuffled=x, **cell) for x in (False, True))
+        plots.intervals(real, ax=ax, title=cell["task"], xlabel=label)
         below = np.arange(len(floor)) + 0.25
-        ax.hlines(below, floor["low"], floor["high"], color=grey, linewidth=1)
-        crosses = ax.plot(floor["mean"], below, "x", color=grey, ms=5)
+        ax.hlines(below, floor["low"], floor["high"], color=plots.GREY, linewidth=1)
+        crosses = ax.plot(floor["mean"], below, "x", color=plots.GREY, ms=5)
         chance = ax.axvline(0.5 if label == "AUC" else 0, color="grey", linestyle=":")
-    figure.legend(
-        [*crosses, chance], ["shuffled text", "chance"], loc="outside upper right", ncols=2
-    )
+    names = ["shuffled text", "chance"]
+    figure.legend([*crosses, chance], names, loc="outside upper right", ncols=2)
 
 
 def draw_curves(figure: Figure, summary: pd.DataFrame, limits: pd.DataFrame | None = None) -> None:
@@ -128,10 +120,7 @@ def draw_curves(figure: Figure, summary: pd.DataFrame, limits: pd.DataFrame | No
         if limits is not None:
             limit, ink = pick(limits, **cell)["value"].item(), plots.colour("PPMI+SVD")
             ax.axhline(limit, color=ink, linestyle=":", label="PPMI+SVD, infinite data")
-    # Named afterwards, since Matplotlib would hide `_a` and read `$a$` as mathematics.
-    legend = figure.legend(ax.lines, [""] * len(ax.lines), loc="outside upper center", ncols=3)
-    for text, line in zip(legend.get_texts(), ax.lines, strict=True):
-        text.set(text=line.get_label(), parse_math=False)
+    plots.name_lines(figure, ax, loc="outside upper center", ncols=3)
 
 
 def _panels(
@@ -141,8 +130,7 @@ def _panels(
     tasks = [x for x in ("paradigmatic", "syntagmatic", "generalisation") if x in set(summary.task)]
     figure.set_size_inches(6.2, 0.5 + height * len(tasks))
     figure.set_layout_engine("constrained", hspace=0.08)
-    for row, task in zip(
-        figure.subplots(len(tasks), 2, squeeze=False, **options), tasks, strict=True
-    ):
+    rows = figure.subplots(len(tasks), 2, squeeze=False, **options)
+    for row, task in zip(rows, tasks, strict=True):
         for ax, label in zip(row, ["gap", "AUC"], strict=True):
             yield ax, label, {"task": task, "measure": label.lower()}

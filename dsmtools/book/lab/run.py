@@ -6,15 +6,25 @@ from pathlib import Path
 from typing import Any
 
 from dsmtools._utils import checks
+from dsmtools._utils.files import check_folder
 from dsmtools.book import params
-from dsmtools.book.lab.models import FILE, contenders
+from dsmtools.book.lab.analysis import FILE, contenders
 from dsmtools.book.runner import run_chapter
 from dsmtools.evaluation.tasks import Task
 from dsmtools.languages.grammar import Grammar
 from dsmtools.models import catalogue
 
 NOTEBOOK = Path(__file__).with_name("lab.ipynb")
-MAX_WORDS, MAX_SIZE, MAX_CORPORA, MAX_DIM = 2_000, 10_000_000, 1_000, 2_000
+MAX_WORDS, MAX_SIZE = 2_000, 10_000_000
+_RANGES = {
+    "sizes": (10, MAX_SIZE),
+    "corpora": (4, 1_000),  # two to choose on, and two for an interval
+    "dims": (1, 2_000),
+    "eigs": (-4, 4),
+    "negs": (0, 100),
+    "window": (1, 100),
+    "epochs": (1, 10_000),
+}
 # SGNS starts to learn near 30 sentences a word, and has mostly finished at 300.
 _PER_WORD = (3, 10, 30, 100, 300)
 _MIN_PAIRS = 10  # With fewer expected, some corpus may have none to train on.
@@ -23,26 +33,19 @@ _MIN_PAIRS = 10  # With fewer expected, some corpus may have none to train on.
 def run_lab(path: Path, out: Path, texts: Mapping[str, str], cache: Path | None) -> list[Path]:
     """Leave the notebook, the tables and the report in `out`. `texts` holds the options."""
     grammar = Grammar.read(path)
-    try:
-        check_grammar(grammar)
-    except ValueError as error:
-        raise ValueError(f"{path}: {error}") from None
-    if cache and cache.is_file():
-        raise ValueError(f"--cache must be a folder, and {cache} is a file")
+    if len(grammar.words) > MAX_WORDS:
+        raise ValueError(
+            f"{path}: the lab scores every pair of words, so it takes at most {MAX_WORDS:,} words, "
+            f"not {len(grammar.words):,}; use dsmtools.sweep with tasks on a sample of the words"
+        )
+    with checks.blaming(path):
+        Task.all_for(grammar)  # A task with nothing to compare is refused.
+    if cache:
+        check_folder(cache)
     chosen = choose(grammar, texts)
     contenders(**{name: chosen[name] for name in chosen.keys() - {"sizes", "corpora", "jobs"}})
     places = {"folder": str(Path.cwd()), "grammar_file": str(path), "cache": cache and str(cache)}
     return run_chapter(NOTEBOOK, out, places | chosen, echo=sys.stderr)
-
-
-def check_grammar(grammar: Grammar) -> None:
-    """Refuse a grammar that is too large, or that leaves a task with nothing to compare."""
-    if len(grammar.words) > MAX_WORDS:
-        raise ValueError(
-            f"the lab scores every pair of words, so it takes at most {MAX_WORDS:,} words, not "
-            f"{len(grammar.words):,}; use dsmtools.sweep with tasks on a sample of the words"
-        )
-    Task.all_for(grammar)
 
 
 def suited_to(grammar: Grammar) -> dict[str, list[int]]:
@@ -72,16 +75,7 @@ def choose(grammar: Grammar, texts: Mapping[str, str]) -> dict[str, Any]:
         if not settings[name] or None in settings[name]:
             raise ValueError(f"--{name} needs one or more numbers, separated by commas")
         settings[name] = sorted(set(settings[name]))
-    ranges = {
-        "sizes": (10, MAX_SIZE),
-        "corpora": (4, MAX_CORPORA),  # two to choose on, and two for an interval
-        "dims": (1, MAX_DIM),
-        "eigs": (-4, 4),
-        "negs": (0, 100),
-        "window": (1, 100),
-        "epochs": (1, 10_000),
-    }
-    for name, (low, high) in ranges.items():
+    for name, (low, high) in _RANGES.items():
         for value in settings[name] if isinstance(settings[name], list) else [settings[name]]:
             checks.number(f"--{name}", value, low, high)
     smallest = settings["sizes"][0]
@@ -91,8 +85,7 @@ def choose(grammar: Grammar, texts: Mapping[str, str]) -> dict[str, Any]:
             f"{_MIN_PAIRS} pairs of neighbours; raise --sizes, or the weights of longer frames"
         )
     checks.whole("--seed", settings["seed"], minimum=0)
-    if settings["jobs"] != -1:
-        checks.whole("--jobs", settings["jobs"])
+    checks.whole_or(-1, "--jobs", settings["jobs"])
     also = map(str, settings["also"] or ())
     settings["also"] = sorted({x if FILE.fullmatch(x) else catalogue.find(x).name for x in also})
     return settings

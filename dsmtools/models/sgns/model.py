@@ -11,15 +11,14 @@ from scipy.special import expit as sigmoid
 from dsmtools._utils import checks
 from dsmtools._utils.progress import progress_bar
 from dsmtools._utils.types import Array
-from dsmtools.corpus import Corpus, Sentence, as_corpus
-from dsmtools.models.base import Batched, positions_by, settings_of
+from dsmtools.corpus import Corpus, Text, as_corpus
+from dsmtools.models.base import Batched, settings_of
 from dsmtools.models.defaults import pruned
 from dsmtools.models.sgns.training import Training
 from dsmtools.models.word2vec import Word2Vec, check_for_gensim, fit_by_gensim
 from dsmtools.space import Space
 
-# More models abreast run faster each, but leave fewer batches to share between jobs.
-_ABREAST = 48
+_ABREAST = 48  # models, whose weights stay in the processor's cache
 _FEWEST = 4  # Fewer models train faster alone than padded to a pack.
 
 
@@ -108,7 +107,7 @@ class SGNS(Word2Vec, Batched):
             if self.engine == "gensim":
                 raise ValueError("accidents needs engine='numba'")
 
-    def fit(self, corpus: Corpus | Iterable[Sentence]) -> Space:
+    def fit(self, corpus: Text) -> Space:
         """Train, and return the word vectors with their context vectors."""
         return next(self._fit_batch([self], as_corpus(corpus)))
 
@@ -131,33 +130,21 @@ class SGNS(Word2Vec, Batched):
         runs = _train([self], training, [stop for stop in stops if stop < training.total])
         return {stop: space for stop, (space,) in zip(stops, runs, strict=False)}
 
-    @classmethod
-    def _batches(cls, models: Sequence[Self]) -> list[list[int]]:
-        keys = (
-            replace(model, dim=1, neg=1) if model.engine == "numba" else position
-            for position, model in enumerate(models)
-        )
-        result = []
-        for group in positions_by(keys):
-            # Similar lengths together waste the least on padding. The longest vectors get the
-            # batch that is not full, which evens out the work.
-            group.sort(key=lambda i: models[i].dim)
-            for start in range(0, len(group), _ABREAST):
-                part = group[start : start + _ABREAST]
-                result += [part] if len(part) >= _FEWEST else [[i] for i in part]
-        return result
+    def _shared(self) -> object:
+        return replace(self, dim=1, neg=1) if self.engine == "numba" else self
 
     @classmethod
     def _fit_batch(cls, models: Sequence[Self], corpus: Corpus) -> Iterator[Space]:
         corpus = pruned(corpus, models[0].min_count)
         if models[0].engine == "gensim":
-            yield fit_by_gensim(models[0], corpus, skip_gram=True)
-            return
-        training = Training(models[0], corpus)
-        small = [model for model in models if not _is_large(model, corpus)]
-        together = iter(next(_train(small, training)) if small else [])
-        for model in models:
-            yield next(_train([model], training))[0] if _is_large(model, corpus) else next(together)
+            return (fit_by_gensim(model, corpus, skip_gram=True) for model in models)
+        training, spaces = Training(models[0], corpus), dict[SGNS, Space]()
+        # Similar lengths together waste the least on padding.
+        small = sorted((x for x in models if not _is_large(x, corpus)), key=lambda x: x.dim)
+        for start in range(0, len(small), _ABREAST):
+            if len(part := small[start : start + _ABREAST]) >= _FEWEST:
+                spaces.update(zip(part, next(_train(part, training)), strict=True))
+        return (spaces.get(model) or next(_train([model], training))[0] for model in models)
 
 
 def _is_large(model: SGNS, corpus: Corpus) -> bool:

@@ -28,7 +28,6 @@ class Training:
 
     def __init__(self, model: Word2Vec, corpus: Corpus) -> None:
         self.model, self.corpus, self.window = model, corpus, as_window(model.window)
-        self.accidents = getattr(model, "accidents", None)
         sides = {"left": [-1], "right": [1]}.get(self.window.direction, [-1, 1])
         distances = range(1, self.window.reach(corpus) + 1)
         self.offsets = np.array(sorted(side * d for side in sides for d in distances), np.int32)
@@ -42,7 +41,7 @@ class Training:
         if not self.per_epoch:
             thinned = len(self.offsets) > 0
             cause = "subsample is too low" if thinned else "no two words share a window"
-            raise ValueError(f"there are no word-context pairs to train on: {cause}")
+            raise ValueError(f"there are no pairs to train on: {cause}")
         self.epochs = passes(corpus, model.epochs)
         self.total = self.per_epoch * self.epochs
 
@@ -68,7 +67,7 @@ class Training:
 
     def start(self, dim: int) -> Array:
         """Return the first word vectors, uniform in +-0.5 / dim."""
-        if self.accidents in ("word2vecf", "start"):
+        if self.model.accidents in ("word2vecf", "start"):
             return unseeded_start(self.counts, dim)
         draws = generator(self.model.seed, _START).random((len(self.counts), dim))
         return (draws - 0.5) / dim
@@ -77,7 +76,7 @@ class Training:
         """Return each word's chance of being drawn as a negative sample."""
         weights = np.where(self.counts > 0, self.counts**self.model.noise_power, 0)
         noise = weights / weights.sum()
-        if self.accidents in ("word2vecf", "negatives"):
+        if self.model.accidents in ("word2vecf", "negatives"):
             return without_top_word(noise, self.counts)
         return np.asarray(noise)
 

@@ -11,8 +11,8 @@ import numpy as np
 from dsmtools._utils import checks
 from dsmtools._utils.types import Array
 from dsmtools.corpus import Corpus, Sentence, as_corpus, generator
-from dsmtools.models.base import Batched, positions_by
-from dsmtools.models.defaults import check_count, pruned
+from dsmtools.models.base import Batched
+from dsmtools.models.defaults import pruned
 from dsmtools.neural.networks.network import VECTORS, Network
 from dsmtools.neural.stream import Stream
 from dsmtools.space import Space
@@ -37,11 +37,9 @@ class NetworkModel(Batched, Generic[N]):
         checks.whole("dim", self.dim)
         checks.whole("length", self.length)
         checks.whole("seed", self.seed, minimum=0)
-        if self.epochs is not None:
-            checks.whole("epochs", self.epochs, minimum=0)
-        check_count("min_count", self.min_count)
-        if self.max_words is not None:
-            checks.whole("max_words", self.max_words)
+        checks.whole_or(None, "epochs", self.epochs, minimum=0)
+        checks.whole_or("auto", "min_count", self.min_count)
+        checks.whole_or(None, "max_words", self.max_words)
         checks.number("rate", self.rate, 1e-9, 1)
         checks.choice("vectors", self.vectors, VECTORS)
 
@@ -109,9 +107,8 @@ class NetworkModel(Batched, Generic[N]):
         """Return a network for the words of `kept`, as yet with no weights."""
         raise NotImplementedError
 
-    @classmethod
-    def _batches(cls, models: Sequence[Self]) -> list[list[int]]:
-        return positions_by(replace(model, vectors="input") for model in models)
+    def _shared(self) -> object:
+        return replace(self, vectors="input")
 
     @classmethod
     def _fit_batch(cls, models: Sequence[Self], corpus: Corpus) -> Iterator[Space]:

@@ -1,10 +1,10 @@
 """The texts that a word is read after."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from dsmtools.corpus import Corpus, Sentence
+from dsmtools.corpus import Corpus, Text, as_corpus
 from dsmtools.neural.language import bare
 
 #: They say nothing of the word's meaning, and suit a noun, a verb and an adjective alike.
@@ -13,10 +13,8 @@ TEMPLATES = ("{}", "The next word is {}")
 _WORDS_BEFORE = 40
 
 
-def openings(
-    words: Sequence[str], contexts: Corpus | Iterable[Sentence], per_word: int
-) -> dict[str, list[str]]:
-    """Return, for each word that has any, the texts that come before it.
+def openings(words: Sequence[str], contexts: Text, per_word: int) -> dict[str, list[str]]:
+    """Return, for each word, the texts before up to `per_word` of its uses, evenly spread.
 
     Examples
     --------
@@ -29,22 +27,15 @@ def openings(
         raise ValueError(f"contexts must be a list of texts or a Corpus, not {contexts!r:.60}")
     if not isinstance(contexts, Corpus):
         contexts = list(contexts)
-        if not contexts:
-            raise ValueError("contexts is empty")
         templates = [x for x in contexts if isinstance(x, str) and "{}" in x]
-        if len(templates) == len(contexts):
+        if templates and len(templates) == len(contexts):
             return {word: [x.partition("{}")[0].rstrip() for x in templates] for word in words}
         if templates:
             raise ValueError(
                 f"contexts mixes sentences with templates, such as {templates[0]!r:.60}; "
                 "either all or none of them must hold {}"
             )
-        contexts = Corpus(contexts)
-    return _occurrences(words, contexts, per_word)
-
-
-def _occurrences(words: Sequence[str], corpus: Corpus, per_word: int) -> dict[str, list[str]]:
-    """Take up to `per_word` uses of each word, evenly spread through the corpus."""
+    corpus = as_corpus(contexts)
     rows = {word: row for row, word in enumerate(words)}
     owners = np.array([rows.get(x, rows.get(bare(x), -1)) for x in corpus.words])
     owner = owners[corpus.tokens]

@@ -34,7 +34,7 @@ def locate(
     name = next((full for full in BOOK_MODELS if full.endswith(f"/{name}")), name)
     command = f"dsmtools fetch {name}" + (f" --revision {revision}" if revision else "")
     revision = revision or BOOK_MODELS.get(name)
-    if folder := _cached(name, revision):
+    if folder := cached(name, revision):
         return folder
     if not download:
         raise checkpoint.NotHereError(f"{name} is not on this machine; `{command}` downloads it")
@@ -60,16 +60,8 @@ def locate(
     return folder
 
 
-def lacks_book_model(notebook: Path) -> bool:
-    """Tell whether a notebook names, in quotes, one of the book's models that is not here."""
-    text = notebook.read_text("utf-8")
-    return "pretrained(" in text and any(
-        re.search(rf"{Path(name).name}\\?[\"']", text) and not _cached(name, commit)
-        for name, commit in BOOK_MODELS.items()
-    )
-
-
-def _cached(name: str, revision: str | None) -> Path | None:
+def cached(name: str, revision: str | None) -> Path | None:
+    """Return the folder of a model from the hub, if all that it needs is on this machine."""
     hub = checkpoint.library("huggingface_hub")
     config = hub.try_to_load_from_cache(name, CONFIG, revision=revision)
     if not isinstance(config, str):

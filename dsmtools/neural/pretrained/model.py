@@ -4,6 +4,7 @@ import os
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -14,15 +15,14 @@ from dsmtools import __version__
 from dsmtools._utils import checks
 from dsmtools._utils.progress import progress_bar
 from dsmtools._utils.types import Array
-from dsmtools.corpus import Corpus, Sentence, normal_form
+from dsmtools.corpus import Sentence, Text, normal_form
 from dsmtools.neural.gpt import Cache, softmax
 from dsmtools.neural.language import LanguageModel, one_text, ranked
 from dsmtools.neural.pretrained import checkpoint, hub
 from dsmtools.neural.pretrained.contexts import TEMPLATES, openings
 from dsmtools.space import Space
 
-Contexts = Corpus | Iterable[Sentence] | None
-_CHUNK = 256  # pieces at a time: enough for quick matrix products, and little memory
+_CHUNK = 256  # pieces at a time, roughly: enough for quick matrix products, and little memory
 _COMMON = 3  # directions that `space` removes
 
 
@@ -49,9 +49,8 @@ def pretrained(
         As a control, give the same network random weights, which `seed` fixes.
     """
     folder = hub.locate(name, revision, download)
-    origin: dict[str, Any] = {"model": name, "revision": folder.name}
-    if Path(name).expanduser() == folder:
-        origin = {"model": folder.resolve().name}
+    local = Path(name).expanduser() == folder
+    origin = {"model": folder.resolve().name} if local else {"model": name, "revision": folder.name}
     return Pretrained(folder, origin | {"untrained": seed} if untrained else origin)
 
 
@@ -152,11 +151,10 @@ class Pretrained(LanguageModel):
         opening = self.ids(beginning)
         spaced = len(opening) > 1 and not self.vocabulary[opening[-1]].endswith("\n")
         spellings = self._spell(words, " " * spaced)
-        ends = np.array([not piece[:1].isalnum() for piece in self.vocabulary])
-        read, found = self._after(opening.tolist(), list(spellings.values())), []
+        read, found = self._after(opening.tolist(), list(spellings.values()), [-1]), []
         for ids, states in zip(spellings.values(), read, strict=True):
             chances = softmax(self._logits(states[-1]).astype(float))
-            found.append(chances[range(len(ids)), ids].prod() * (chances[-1] @ ends))
+            found.append(chances[range(len(ids)), ids].prod() * (chances[-1] @ self._breaks))
         return pd.Series(found, list(spellings), dtype=float, name="probability")
 
     def space(
@@ -164,7 +162,7 @@ class Pretrained(LanguageModel):
         words: Iterable[str],
         layer: int | None = None,
         *,
-        contexts: Contexts = None,
+        contexts: Text | None = None,
         per_word: int = 5,
         pieces: str = "mean",
         raw: bool = False,
@@ -209,7 +207,7 @@ class Pretrained(LanguageModel):
         self,
         words: Iterable[str],
         layers: list[int] | None,
-        contexts: Contexts = None,
+        contexts: Text | None = None,
         per_word: int = 5,
         pieces: str = "mean",
         raw: bool = False,
@@ -245,6 +243,11 @@ class Pretrained(LanguageModel):
         return spaces
 
     @cached_property
+    def _breaks(self) -> Array:
+        """Which pieces end the word before them."""
+        return np.array([not piece[:1].isalnum() for piece in self.vocabulary])
+
+    @cached_property
     def _sample(self) -> Array:
         """The states of some words from all through the vocabulary, at every layer."""
         words = [piece.strip() for piece in self.vocabulary if piece.strip().isalpha()]
@@ -259,30 +262,26 @@ class Pretrained(LanguageModel):
             for opening in before[word]:
                 followers.setdefault(opening, []).append(word)
         vectors = np.zeros((len(layers), len(before), self.dim), np.float32)
-        with progress_bar("Reading words in context", sum(map(len, before.values()))) as bar:
-            for opening, words in followers.items():
-                read = self._after(self.ids(opening).tolist(), [spellings[x] for x in words])
-                for word, states in zip(words, read, strict=True):
-                    vectors[:, rows[word]] += _pool(states[layers, 1:], pieces) / len(before[word])
-                    bar.update()
+        for opening, words in progress_bar("Contexts", followers.items()):
+            read = self._after(self.ids(opening).tolist(), [spellings[x] for x in words], layers)
+            for word, states in zip(progress_bar("Words", words), read, strict=True):
+                vectors[:, rows[word]] += _pool(states[:, 1:], pieces) / len(before[word])
         return vectors
 
     def _surprisal(self, texts: list[list[str]]) -> Array:
         # A word is over only when a space follows, and that space is in the next word's first
         # piece. So the bits for the space move back one word (Oh & Schuler 2024).
         spaces = np.array([piece.startswith(" ") for piece in self.vocabulary], np.float32)
-        result = []
-        with progress_bar("Reading", sum(map(len, texts)), unit=" words") as bar:
-            for words in texts:
-                parts = [self._encode(" " * bool(i) + word) for i, word in enumerate(words)]
-                ids = np.concatenate([self.ids(""), *parts])
-                chosen, spaced = np.zeros((2, len(ids)))
-                for i, chances in enumerate(map(softmax, self._read(ids))):
-                    chosen[i], spaced[i] = chances[ids[(i + 1) % len(ids)]], chances @ spaces
-                starts = np.cumsum([0, *map(len, parts)])
-                bits = np.add.reduceat(-np.log2(chosen[:-1]), starts[:-1])
-                result.append(bits + np.diff(-np.log2(spaced)[starts[1:]], prepend=0))
-                bar.update(len(words))
+        spelt = [[self._encode(" " * bool(i) + x) for i, x in enumerate(words)] for words in texts]
+        whole = [np.concatenate([self.ids(""), *parts]) for parts in spelt]
+        predictions, result = map(softmax, self._read(whole)), []
+        for parts, ids in zip(progress_bar("Reading", spelt, " texts"), whole, strict=True):
+            chosen, spaced = np.zeros((2, len(ids)))
+            for i, chances in enumerate(islice(predictions, len(ids))):
+                chosen[i], spaced[i] = chances[ids[(i + 1) % len(ids)]], chances @ spaces
+            starts = np.cumsum([0, *map(len, parts)])
+            bits = np.add.reduceat(-np.log2(chosen[:-1]), starts[:-1])
+            result.append(bits + np.diff(-np.log2(spaced)[starts[1:]], prepend=0))
         return np.concatenate(result)
 
     def _next(self, ids: Array, cache: Cache) -> Array:
@@ -298,27 +297,31 @@ class Pretrained(LanguageModel):
         half = self.length // 2
         return np.append(ids[:1], ids[1 + max(0, (len(ids) - 1) // half - 1) * half :])
 
-    def _read(self, ids: Array) -> Iterator[Array]:
-        """Yield the logits after each piece of a text of any length."""
+    def _read(self, texts: list[Array]) -> Iterator[Array]:
+        """Yield the logits after each piece of some texts of any length."""
         self._require()
-        done, half = 0, self.length // 2
-        for stop in [*range(2 * half, len(ids), half), len(ids)]:
-            chunks = [states[-1].copy() for states in self._run(self._window(ids[:stop]), Cache())]
-            new = np.concatenate(chunks)[done - stop :]
-            for some in np.array_split(new, len(new) // _CHUNK + 1):
-                yield from self._logits(some)
-            done = stop
+        windows, half = [], self.length // 2
+        for ids in texts:
+            for done, stop in pairwise([0, *range(2 * half, len(ids), half), len(ids)]):
+                windows.append((self._window(ids[:stop])[1:].tolist(), stop - done))
+        read = self._after(self._ends[:1], [window for window, _ in windows], [-1])
+        rows = (row for (_, new), x in zip(windows, read, strict=True) for row in x[0, -new:])
+        while some := list(islice(rows, _CHUNK)):
+            yield from self._logits(np.array(some))
 
-    def _after(self, opening: list[int], endings: list[list[int]]) -> Iterator[Array]:
-        """Yield the states of the opening's last piece and then of an ending, for each ending."""
+    def _after(self, opening: list[int], endings: list[list[int]], layers: Any) -> Iterator[Array]:
+        """Yield the states of the opening's last piece and then of an ending, for each ending.
+
+        Short endings are read together, since a pass over the weights is slow however few use it.
+        """
         self._require()
-        for first in range(0, len(endings), _CHUNK // 2):
-            some = endings[first : first + _CHUNK // 2]
+        firsts = np.unique(np.cumsum(list(map(len, endings))) // _CHUNK, return_index=True)[1]
+        for some in (endings[first:stop] for first, stop in pairwise([*firsts, len(endings)])):
             cut = max(0, len(opening) + max(map(len, some)) - self.length)
             parts = [opening[:1] + opening[1 + cut :], *some]
             owners = np.repeat(range(len(parts)), list(map(len, parts)))
             ids = np.array([piece for part in parts for piece in part])
-            states = np.concatenate(list(self._run(ids, Cache(), owners)), axis=1)
+            states = np.concatenate([x[layers] for x in self._run(ids, Cache(), owners)], axis=1)
             for owner in range(1, len(parts)):
                 yield states[:, [len(parts[0]) - 1, *np.flatnonzero(owners == owner)]]
 
@@ -330,8 +333,10 @@ class Pretrained(LanguageModel):
         if owners is None:
             self._require(len(ids))
             owners = np.zeros(len(ids))
-        for start in range(cache[0][0].shape[-2] if cache else 0, len(ids), _CHUNK):
-            new, seen = ids[start : start + _CHUNK], owners[: start + _CHUNK]
+        done = cache[0][0].shape[-2] if cache else 0
+        cuts = np.linspace(done, len(ids), max(1, round((len(ids) - done) / _CHUNK)) + 1, dtype=int)
+        for start, stop in pairwise(cuts):
+            new, seen = ids[start:stop], owners[:stop]
             allowed = np.tri(len(new), len(seen), start, dtype=bool)
             allowed &= (seen == 0) | (seen == seen[start:, None])
             positions = allowed.sum(axis=1) - 1
@@ -352,9 +357,7 @@ class Pretrained(LanguageModel):
             raise ValueError(f"this model sees 1 to {self.length:,} pieces at once, not {pieces:,}")
 
     def _spell(self, words: Iterable[str], space: str = " ") -> dict[str, list[int]]:
-        if isinstance(words, str | pd.DataFrame):
-            raise ValueError(f"words must be a list of words, not {words!r:.60}")
-        written = {word: word.replace("_", " ").strip() for word in map(normal_form, words)}
+        written = {x: x.replace("_", " ").strip() for x in map(normal_form, checks.words(words))}
         return {word: self._encode(text and space + text) for word, text in written.items()}
 
     def _encode(self, text: str) -> list[int]:

@@ -7,13 +7,12 @@ what it needs itself, so that ``--help`` stays quick.
 import argparse
 import io
 import sys
+import traceback
 import warnings
 from collections.abc import Sequence
 
 import dsmtools
 from dsmtools.tools.cli import book, evaluate, grade, replicate, vectors
-
-__all__ = ["main"]
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -24,12 +23,19 @@ def main(argv: Sequence[str] | None = None) -> int:
     >>> main(["run", "no_such_chapter"])
     1
     """
+    parser = argparse.ArgumentParser(
+        prog="dsmtools", description="Build, run and compare distributional semantic models."
+    )
+    parser.add_argument("--version", action="version", version=f"dsmtools {dsmtools.__version__}")
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for module in (book, replicate, vectors, evaluate, grade):
+        module.register(subparsers)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # a pipe on Windows cannot hold every word
     with warnings.catch_warnings():
         warnings.showwarning = lambda message, *_, **__: _report("warning", message)
         try:
-            args = _parser().parse_args(argv)
+            args = parser.parse_args(argv)
             args.handler(args)
             return 0
         except KeyError as error:
@@ -40,30 +46,13 @@ def main(argv: Sequence[str] | None = None) -> int:
             _report("error", error)
         except MemoryError:
             _report("error", "ran out of memory; ask for less, or use a larger machine")
-        except (KeyboardInterrupt, SystemError, ImportError) as error:
+        except (KeyboardInterrupt, SystemError, ImportError):
             # Compiled code wraps the interruption in an error of its own.
-            if not _interrupted(error):
+            if "KeyboardInterrupt" not in traceback.format_exc():
                 raise
             _report("error", "interrupted")
             return 130
     return 1
-
-
-def _interrupted(error: BaseException | None) -> bool:
-    while error and not isinstance(error, KeyboardInterrupt):
-        error = error.__cause__ or error.__context__
-    return error is not None
-
-
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="dsmtools", description="Build, run and compare distributional semantic models."
-    )
-    parser.add_argument("--version", action="version", version=f"dsmtools {dsmtools.__version__}")
-    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (book, replicate, vectors, evaluate, grade):
-        module.register(subparsers)
-    return parser
 
 
 def _report(kind: str, message: object) -> None:

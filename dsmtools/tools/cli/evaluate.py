@@ -9,13 +9,7 @@ from typing import Any
 
 import dsmtools
 from dsmtools._utils.files import check_output
-from dsmtools.tools.cli.options import (
-    Subparsers,
-    add_command,
-    add_force,
-    add_vector_file,
-    load_vector_file,
-)
+from dsmtools.tools.cli import options
 
 # Each flag's task, the options of reading that it takes, its built-in test and its help.
 _KINDS = {
@@ -30,10 +24,12 @@ _MODEL = re.compile(r"pretrained:(?P<name>.+?)(:(?P<layer>\d+))?")
 _SPACE = re.compile(r"pretrained:.+|.+\.(npz|bin|vec)(\.(gz|bz2|xz))?", re.IGNORECASE)
 
 
-def register(subparsers: Subparsers) -> None:
+def register(subparsers: options.Subparsers) -> None:
     """Add the command."""
-    parser = add_command(subparsers, evaluate, "a.npz b.npz men --associations usf/ --out all.csv")
-    add_vector_file(parser)
+    parser = options.add_command(
+        subparsers, evaluate, "a.npz b.npz men --associations usf/ --out all.csv"
+    )
+    options.add_vector_file(parser)
     more = (
         "more spaces (.npz, .bin, .vec), files with two words and a rating on each line, or "
         "built-in tests: wordsim353 and simlex999 (the default), wordsim353-sim, wordsim353-rel, "
@@ -54,7 +50,7 @@ def register(subparsers: Subparsers) -> None:
     parser.add_argument("--seed", type=int, default=0, help="of the bootstrap (default: 0)")
     parser.add_argument("--groups", action="store_true", help="also print each relation or group")
     parser.add_argument("--out", type=Path, metavar="CSV", help="write all scores to this file")
-    add_force(parser)
+    options.add_force(parser)
 
 
 def evaluate(args: argparse.Namespace) -> None:
@@ -103,21 +99,21 @@ def _source(file: Path, args: argparse.Namespace, load: Any) -> Any:
     """Return what gives the space for a test's words. A pretrained model has no list of its own."""
     if found := _MODEL.fullmatch(file.as_posix()):
         return partial(load(found["name"]).space, layer=found["layer"] and int(found["layer"]))
-    space = load_vector_file(argparse.Namespace(**vars(args) | {"file": file}))
+    space = options.load_vector_file(argparse.Namespace(**vars(args) | {"file": file}))
     return lambda words: space
 
 
 def _tasks(args: argparse.Namespace, names: list[str]) -> list["dsmtools.ItemTask"]:
-    def make(task: str, options: list[str], paths: list[str]) -> Any:
+    def make(task: str, flags: list[str], paths: list[str]) -> Any:
         if not paths[1:] and paths[0] in _BUILT_IN and not Path(paths[0]).is_file():
-            task, options = _BUILT_IN[paths[0]], []
-        reading = {option: getattr(args, option) for option in [*options, "encoding"]}
+            task, flags = _BUILT_IN[paths[0]], []
+        reading = {flag: getattr(args, flag) for flag in [*flags, "encoding"]}
         return getattr(dsmtools, task)(paths if paths[1:] else paths[0], " ".join(paths), **reading)
 
     others = [make(*kind[:2], x) for flag, kind in _KINDS.items() for x in getattr(args, flag)]
     rated = dict.fromkeys(names if names or others else ["wordsim353", "simlex999"])
-    options = ["column", "words", "skip_missing", "drop_tags"]
-    return [make("PairTask", options, [name]) for name in rated] + others
+    flags = ["column", "words", "skip_missing", "drop_tags"]
+    return [make("PairTask", flags, [name]) for name in rated] + others
 
 
 def _holds_scores(path: Path) -> bool:

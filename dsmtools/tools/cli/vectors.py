@@ -6,28 +6,23 @@ from typing import Any
 
 import dsmtools
 from dsmtools.models.catalogue import CATALOGUE, key_of
-from dsmtools.tools.cli.options import (
-    Subparsers,
-    add_command,
-    add_force,
-    add_parameters,
-    add_vector_file,
-    load_vector_file,
-)
+from dsmtools.tools.cli import options
 
 _DOCUMENTS = ("auto", "line", "paragraph", "file")
 _WINDOW: dict[str, Any] = {"ramped": True, "direction": "both", "within": "sentence"}
 
 
-def register(subparsers: Subparsers) -> None:
+def register(subparsers: options.Subparsers) -> None:
     """Add the commands."""
-    parser = add_command(subparsers, train, "texts/ --model sgns --dim 50 -p epochs 5 --out my.npz")
+    parser = options.add_command(
+        subparsers, train, "texts/ --model sgns --dim 50 -p epochs 5 --out my.npz"
+    )
     add = parser.add_argument
     add("text", metavar="TEXT", help="a file, a folder, or the built-in wordnet or prose")
     add("--model", type=key_of, choices=CATALOGUE, default="ppmisvd", help="default: ppmisvd")
     add("--out", type=Path, required=True, metavar="FILE", help="a name in .npz, .txt or .bin")
     add("--format", help="npz, word2vec or word2vec-binary (default: by the name of FILE)")
-    add_force(parser)
+    options.add_force(parser)
     add = parser.add_argument_group("the text").add_argument
     add("--field", metavar="NAME", help="a table's column, or JSON Lines' key, with the text")
     add("--document", choices=_DOCUMENTS, default="auto", help="auto: line, or wrapped paragraph")
@@ -40,10 +35,12 @@ def register(subparsers: Subparsers) -> None:
     add("--dim", metavar="N", help="the number of dimensions or topics")
     add("--window", metavar="N", help="how many words on each side count as context")
     add("--seed", metavar="N", help="for models that draw at random (default: 0)")
-    add_parameters(group, "any other setting of the model, such as -p subsample None")
+    options.add_parameters(group, "any other setting of the model, such as -p subsample None")
     add("--with-contexts", action="store_true", help="save w+c in place of w")
 
-    add_vector_file(parser := add_command(subparsers, neighbors, "english.npz violin -n 5"))
+    options.add_vector_file(
+        parser := options.add_command(subparsers, neighbors, "english.npz violin -n 5")
+    )
     parser.add_argument("word", metavar="WORD", help="looked up as written, then in lower case")
     parser.add_argument("-n", type=int, default=10, help="how many to list (default: 10)")
 
@@ -81,10 +78,8 @@ def train(args: argparse.Namespace) -> None:
     if args.max_words and not hasattr(model, "max_words"):
         corpus = corpus.prune(max_words=args.max_words)
     if entry.documents and len(corpus.bounds("document")) == 2:
-        raise ValueError(
-            f"{args.model} compares documents, and this text is only one; "
-            "divide it with --document or with line ends"
-        )
+        remedy = "divide it with --document or with line ends"
+        raise ValueError(f"{args.model} compares documents, and this text is only one; {remedy}")
     print(corpus, label(model), sep="\n", flush=True)
     space = model.fit(corpus)
     if args.with_contexts:
@@ -95,6 +90,7 @@ def train(args: argparse.Namespace) -> None:
 
 def _model(args: argparse.Namespace) -> Any:
     """Call the model's class with the settings that were given, and no others."""
+    from dsmtools._utils import checks
     from dsmtools.book import params
     from dsmtools.models.base import parameters
 
@@ -106,12 +102,10 @@ def _model(args: argparse.Namespace) -> Any:
     texts = {key: str(value) for key, value in flags.items() if value is not None}
     texts |= dict(args.parameter)
     valid = settings | (_WINDOW if "subsample" in settings else {})
-    for key in texts:
-        if key not in valid:
-            raise ValueError(f"{args.model} has no setting {key!r}; it has: {', '.join(valid)}")
     # A setting whose default is a word such as "auto" may be given a number.
     kinds = {k: None if isinstance(x, str) else x for k, x in valid.items()}
-    given: dict[str, Any] = params.parse(texts, kinds)
+    with checks.blaming(args.model):
+        given: dict[str, Any] = params.parse(texts, kinds)
     if shape := {name: given.pop(name) for name in _WINDOW if name in given}:
         given["window"] = dsmtools.Window((settings | given)["window"], **(_WINDOW | shape))
     return entry.kind(**given)
@@ -122,7 +116,7 @@ def neighbors(args: argparse.Namespace) -> None:
     from dsmtools._utils.output import as_text
     from dsmtools.io.text import normalise
 
-    space = load_vector_file(args)
+    space = options.load_vector_file(args)
     word = next((w for w in (args.word, normalise(args.word)) if w in space), args.word)
     for neighbor, similarity in space.neighbors(word, args.n, args.metric):
         print(neighbor, as_text(similarity, 3), sep="\t")
