@@ -33,6 +33,8 @@ _ROUND = 32  # The vocabulary is padded to a multiple, since a small sample may 
 _OPTIMISER = optax.chain(optax.clip_by_global_norm(1.0), optax.scale_by_adam())
 # A context, so that the user's own JAX settings stay as they are. Old JAX keeps it elsewhere.
 _double_precision = vars(jax if hasattr(jax, "enable_x64") else jax.experimental)["enable_x64"]
+# XLA's earlier code generator compiles in half the time. Other versions may lack the option.
+_OPTIONS = {"xla_cpu_use_fusion_emitters": False} if jax.__version__.startswith("0.10.") else None
 
 Layout = tuple[tuple[str, tuple[int, ...]], ...]
 
@@ -98,7 +100,7 @@ def _at_rest(flat: Array) -> Any:
         )
 
 
-@partial(jax.jit, static_argnums=(0, 1, 2))
+@partial(jax.jit, static_argnums=(0, 1, 2), compiler_options=_OPTIONS)
 def _descend(
     forward: Callable[..., Any],
     setting: Any,
