@@ -6,6 +6,7 @@ axes word, dimension and model. A model with fewer dimensions is padded with zer
 """
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -22,7 +23,7 @@ from dsmtools._fast.compiled import (
     total,
     zeros,
 )
-from dsmtools._utils.types import Array
+from dsmtools._utils import Array
 
 f32 = np.float32
 _AHEAD = 2  # pairs
@@ -36,11 +37,10 @@ class Lanes:
 
     def __init__(self, starts: Sequence[Array], negs: Sequence[int], large: bool) -> None:
         dims = [start.shape[1] for start in starts]
-        self.kernel, length, width = alone, max(dims), 1
-        if len(dims) > 1:
-            self.kernel, width = abreast, len(dims) + -len(dims) % PACK
-        elif large:
-            self.kernel, length = lengthwise, length + -length % PACK
+        self.kernel, length, width = abreast, max(dims), len(dims) + -len(dims) % PACK
+        if len(dims) == 1:
+            self.kernel = partial(alone, 0 if large else length)
+            length, width = length + -length % PACK, 1
         self.W, self.C = (aligned_zeros(len(starts[0]), length, width) for _ in "WC")
         self.w, self.takes = aligned_zeros(length, width), aligned_zeros(max(negs) + 1, width)
         lanes = np.argsort(np.argsort(np.negative(negs), kind="stable"))
@@ -67,19 +67,17 @@ def sigmoid(x: Any) -> Any:
     return f32(0.5) + f32(0.5) * h * top / bottom
 
 
-@_inner
-def _across_models(
-    W: Array,
-    C: Array,
-    w: Array,
-    words: Array,
-    targets: Array,
-    rates: Array,
-    takes: Array,
-    zero: Any,
+@compiled
+def abreast(
+    W: Array, C: Array, w: Array, words: Array, targets: Array, rates: Array, takes: Array
 ) -> None:
+    """Train a multiple of `PACK` models, a pack at a time, each to the last bit as if `alone`.
+
+    ``takes[j, m]`` is 1 if model m uses target j, and the models are in order of falling `neg`.
+    `w` is room for one row of W.
+    """
     dim, lanes = W.shape[1], W.shape[2]
-    size = dim * lanes
+    size, zero = dim * lanes, zeros(PACK)
     for t in range(len(words)):
         word, rate = words[t] * size, rates[t]
         for m in range(0, lanes, PACK):
@@ -104,28 +102,13 @@ def _across_models(
                     store(C, target + at, c + g * load(w, at, zero))
 
 
-@compiled
-def abreast(
-    W: Array, C: Array, w: Array, words: Array, targets: Array, rates: Array, takes: Array
-) -> None:
-    """Train a multiple of `PACK` models, a pack at a time, each to the last bit as if `alone`.
-
-    ``takes[j, m]`` is 1 if model m uses target j, and the models are in order of falling `neg`.
-    `w` is room for one row of W.
-    """
-    _across_models(W, C, w, words, targets, rates, takes, zeros(PACK))
-
-
-@compiled
-def alone(
-    W: Array, C: Array, w: Array, words: Array, targets: Array, rates: Array, takes: Array
-) -> None:
-    """Train one model, a number at a time."""
-    _across_models(W, C, w, words, targets, rates, takes, zeros(1))
-
-
 @_inner
-def _dot(w: Array, C: Array, target: int) -> Any:
+def _dot(few: int, w: Array, C: Array, target: int) -> Any:
+    if few:
+        dot = zeros(1)
+        for d in range(few):
+            dot = dot + load(w, d, dot) * load(C, target * len(w) + d, dot)
+        return total(dot)
     sums = zero = zeros(PACK)
     for at in range(0, len(w), PACK):
         sums = sums + load(w, at, zero) * load(C, target * len(w) + at, zero)
@@ -133,12 +116,12 @@ def _dot(w: Array, C: Array, target: int) -> Any:
 
 
 @compiled
-def lengthwise(
-    W: Array, C: Array, w: Array, words: Array, targets: Array, rates: Array, dots: Array
+def alone(
+    few: int, W: Array, C: Array, w: Array, words: Array, targets: Array, rates: Array, dots: Array
 ) -> None:
-    """Train one model of a multiple of `PACK` dimensions, a pack of dimensions at a time.
+    """Train one model, a pack of dimensions at a time. `dots` is room for a pair's dot products.
 
-    It differs from `alone` only in how a dot product is rounded. `dots` is room for a pair's.
+    A model that could train `abreast` must sum in that order: `few` is its dim, and otherwise 0.
     """
     dim, zero = len(w), zeros(PACK)
     for t in range(len(words)):
@@ -148,13 +131,13 @@ def lengthwise(
             store(w, at, load(W, word + at, zero))
         # All dot products come first, so that none waits for the update before it.
         for j in range(len(targets)):
-            dots[j, 0] = _dot(w, C, targets[j, t])
+            dots[j, 0] = _dot(few, w, C, targets[j, t])
         for j in range(len(targets)):
             if j > 0 and targets[j, t] == targets[0, t]:
                 continue
             for earlier in range(1, j):
                 if targets[earlier, t] == targets[j, t]:  # Drawn twice, so its vector has moved.
-                    dots[j, 0] = _dot(w, C, targets[j, t])
+                    dots[j, 0] = _dot(few, w, C, targets[j, t])
             g = rates[t] * (f32(j == 0) - sigmoid(dots[j, 0]))
             target, later = targets[j, t] * dim, targets[j, soon] * dim
             for at in range(0, dim, PACK):
