@@ -11,7 +11,7 @@ from scipy.sparse.linalg import LinearOperator, eigsh
 import dsmtools as dsm
 from benchmarks.measure import cpu_seconds, in_turns, show, target
 from benchmarks.text import DIM, MIN_COUNT, SMOOTHING, SUBSAMPLE, WINDOW
-from dsmtools._utils.types import Array, Sparse
+from dsmtools._utils import Array, Sparse
 
 MATRICES = {
     "PPMI": dsm.PPMI(dsm.Window(WINDOW, ramped=True), SUBSAMPLE, SMOOTHING, min_count=1),

@@ -17,7 +17,7 @@ from .io.norms import read_associations as read_associations
 from .io.norms import read_categories as read_categories
 from .io.norms import read_choices as read_choices
 from .io.norms import read_priming as read_priming
-from .io.ratings import read_ratings as read_ratings
+from .io.norms import read_ratings as read_ratings
 from .io.table import read_table as read_table
 from .languages.design_check import check_design as check_design
 from .languages.grammar import Grammar as Grammar

@@ -1,6 +1,5 @@
 """A text as token ids, with the bounds of its sentences, paragraphs and documents."""
 
-import os
 import unicodedata
 from array import array
 from collections import defaultdict
@@ -11,8 +10,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from dsmtools._utils import checks
-from dsmtools._utils.types import Array
+from dsmtools._utils import Array, FileName, checks
 from dsmtools.io.text import ABBREVIATIONS, DOCUMENTS, read_tokens
 
 UNITS = ("sentence", "paragraph", "document")
@@ -68,7 +66,7 @@ class Corpus:
     @classmethod
     def read(
         cls,
-        path: str | os.PathLike[str],
+        path: FileName,
         *,
         document: str = "auto",
         lower: bool = True,

@@ -14,8 +14,7 @@ import pandas as pd
 
 from dsmtools._utils import checks
 from dsmtools.corpus import Corpus
-from dsmtools.io.norms import read_analogies
-from dsmtools.io.ratings import read_ratings
+from dsmtools.io.norms import read_analogies, read_ratings
 
 _DATA = Path(__file__).parent / "data"
 

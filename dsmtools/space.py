@@ -9,8 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from dsmtools._utils import checks
-from dsmtools._utils.types import Array, FileName, Matrix, dense
+from dsmtools._utils import Array, FileName, Matrix, checks, dense
 from dsmtools.corpus import normal_form
 from dsmtools.io import vectors as files
 from dsmtools.stages import metrics

@@ -13,7 +13,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 
 from dsmtools._utils.files import write_atomically
-from dsmtools.book.kernel import ThisPython
+from dsmtools.book.runner import ThisPython
 from publishing.checks.chapters import enforce_checks, lacks_book_model, solutions
 
 # Nothing here varies with the machine, unlike what a kernel reports about itself.

@@ -16,7 +16,7 @@ from llvmlite import ir  # type: ignore[import-untyped]
 from numba import extending, njit, types
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-from dsmtools._utils.types import Array
+from dsmtools._utils import Array
 
 #: The numbers that fill a cache line.
 PACK = 16

@@ -6,7 +6,7 @@ It differs only in how a dot product is rounded. That sum has a fixed order, so 
 import numpy as np
 
 from dsmtools._fast.compiled import PACK, clip, compiled, load, prefetch, root, store, total, zeros
-from dsmtools._utils.types import Array
+from dsmtools._utils import Array
 
 _AHEAD = 2  # cells
 

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dsmtools._utils import checks
-from dsmtools._utils.types import Array, Sparse
+from dsmtools._utils import Array, Sparse, checks
 
 
 @dataclass(frozen=True)

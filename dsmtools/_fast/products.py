@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from dsmtools._fast.compiled import PACK, aligned_zeros, compiled, load, prefetch, store, zeros
-from dsmtools._utils.types import Array, Sparse
+from dsmtools._utils import Array, Sparse
 
 _AHEAD = np.uint64(24)  # cells; a large vocabulary's block does not fit in the cache
 

@@ -13,9 +13,7 @@ import numpy as np
 from scipy import linalg, sparse
 
 from dsmtools._fast.offset import OffsetMatrix
-from dsmtools._utils import checks
-from dsmtools._utils.progress import progress_bar
-from dsmtools._utils.types import Array
+from dsmtools._utils import Array, checks, progress_bar
 from dsmtools.corpus import generator
 
 # Stored cells from which single precision saves enough time to be worth a try.

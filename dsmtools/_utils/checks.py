@@ -1,13 +1,49 @@
-"""Argument checks whose messages name the cause."""
+"""Checks of arguments and of the memory needed, whose messages name the cause."""
 
+import dataclasses
 import difflib
+import functools
 import math
+import sys
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from numbers import Integral, Real
-from typing import Any
+from pathlib import Path
+from types import NoneType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
-from dsmtools._utils import memory
+import psutil
+
+Auto = Literal["auto"]
+Whole = Annotated[int, 1]
+Natural = Annotated[int, 0]
+Positive = Annotated[float, "above 0"]
+_GROUPS, _MEMBERSHIP = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
+
+
+class Checked:
+    """A dataclass that refuses any setting which its annotation does not allow.
+
+    ``Annotated[int, low, high]`` and ``Annotated[float, low, high]`` give a number's range.
+    """
+
+    def __post_init__(self: Any) -> None:
+        for field in dataclasses.fields(self):
+            value = getattr(self, field.name)
+            kind, *others = (
+                get_args(field.type) if get_origin(field.type) is Union else [field.type]
+            )
+            if (value is None and NoneType in others) or (Auto in others and value == "auto"):
+                continue
+            if kind is bool:
+                flag(field.name, value)
+            elif kind == Positive:
+                positive(field.name, value)
+            elif get_origin(kind) is Literal:
+                choice(field.name, value, get_args(kind))
+            elif get_origin(kind) is Annotated:
+                base, *limits = get_args(kind)
+                (whole if base is int else number)(field.name, value, *limits)
 
 
 def whole(name: str, value: object, minimum: int = 1, maximum: float = math.inf) -> None:
@@ -82,7 +118,7 @@ def suggestion(text: str, known: Iterable[str]) -> str:
 
 def fits_in_memory(what: str, cells: float, remedy: str, bytes_per_cell: int = 8) -> None:
     """Refuse work that needs more than half of the memory allowed, before it starts."""
-    needed, limit = float(cells) * bytes_per_cell, memory.limit() / 2
+    needed, limit = float(cells) * bytes_per_cell, memory_limit() / 2
     if needed > limit:
         raise ValueError(
             f"{what} needs about {needed / 1e9:,.1f} GB, over the limit of {limit / 1e9:,.1f} GB "
@@ -97,3 +133,30 @@ def blaming(place: object) -> Iterator[None]:
         yield
     except ValueError as error:
         raise ValueError(f"{place}: {error}") from None
+
+
+def memory_limit() -> int:
+    """Return the least of the machine's memory, a container's limit and any ``ulimit``."""
+    limits = [psutil.virtual_memory().total, *_group_limits()]
+    if sys.platform != "win32":
+        import resource
+
+        limits += [resource.getrlimit(x)[0] for x in (resource.RLIMIT_AS, resource.RLIMIT_DATA)]
+    return min(size for size in limits if size > 0)
+
+
+@functools.cache
+def _group_limits() -> list[int]:
+    """Read the limits of this process's Linux control group and of those above it."""
+    limits = []
+    for line in _MEMBERSHIP.read_text().splitlines() if _MEMBERSHIP.exists() else ():
+        _, controllers, path = line.split(":", 2)
+        own = Path(path.lstrip("/"))
+        for group in (own, *own.parents):
+            with suppress(OSError, ValueError):  # no such file, or "max"
+                if not controllers:
+                    limits.append(int((_GROUPS / group / "memory.max").read_text()))
+                elif "memory" in controllers:
+                    file = _GROUPS / "memory" / group / "memory.limit_in_bytes"
+                    limits.append(int(file.read_text()))
+    return limits

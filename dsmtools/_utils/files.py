@@ -8,6 +8,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
+from dsmtools._utils import FileName
+
 
 def check_destination(path: Path) -> None:
     """Refuse a path at which no file can be written."""
@@ -74,7 +76,7 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
         partial.unlink(missing_ok=True)
 
 
-def write_atomically(path: str | os.PathLike[str], content: bytes) -> None:
+def write_atomically(path: FileName, content: bytes) -> None:
     """Write a whole file by `replacing` it."""
     with replacing(Path(path)) as file:
         file.write(content)

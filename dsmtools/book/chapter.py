@@ -1,12 +1,15 @@
-"""What a chapter uses to quote numbers, show tables and check its claims."""
+"""What a chapter uses to quote numbers, show tables, check claims and note changed settings."""
 
 import os
 import re
 from collections.abc import Iterable
 from html import escape
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
+from IPython import get_ipython
+from IPython.core.interactiveshell import ExecutionResult
 from IPython.display import display
 
 from dsmtools import plots
@@ -18,6 +21,8 @@ from dsmtools.space import Space
 
 _HIDDEN = "application/papermill.record/"
 _PROSE_LENGTH = 24  # a table with a longer cell reads better aligned to the left
+_DEFAULTS: dict[str, object] = {}
+_SHOWN: set[bool] = set()  # for each display of the running cell, whether it is a result
 
 
 class SettingsError(ValueError):
@@ -122,3 +127,34 @@ class Chapter:
 def _named(table: pd.DataFrame | pd.Series, name: str) -> pd.DataFrame | pd.Series:
     """Head a nameless Series with `name`, where pandas would head it with 0."""
     return table.rename(name) if isinstance(table, pd.Series) and table.name is None else table
+
+
+def watch(**defaults: object) -> None:
+    """From now on, put a note under any result that is shown while a setting has another value."""
+    if not _DEFAULTS:
+        get_ipython().display_pub.register_hook(_see)
+        get_ipython().events.register("post_run_cell", _after_cell)
+    _DEFAULTS.update(defaults)
+
+
+def _see(message: dict[str, Any]) -> dict[str, Any]:
+    _SHOWN.add("scrapbook" not in message["content"].get("metadata", {}))  # else only a quote
+    return message
+
+
+def _after_cell(cell: ExecutionResult) -> None:
+    now = _DEFAULTS | get_ipython().user_ns
+    changed = [name for name, old in _DEFAULTS.items() if not _same(now[name], old)]
+    if changed and (any(_SHOWN) or cell.result is not None):
+        yours = ", ".join(f"{name} = {now[name]!r:.60}" for name in changed)
+        theirs = ", ".join(f"{name} = {_DEFAULTS[name]!r}" for name in changed)
+        note = f"This result is for {yours}. The text and captions describe {theirs}."
+        style = "border-left: 4px solid #E69F00; padding: 0.3em 0.8em"
+        html = f'<div class="mathjax_ignore" style="{style}">{escape(note)}</div>'
+        display({"text/html": html, "text/plain": note}, raw=True)
+    _SHOWN.clear()
+
+
+def _same(value: object, default: object) -> bool:
+    same = value == default  # an array, if the reader typed one
+    return same if isinstance(same, bool) else repr(value) == repr(default)

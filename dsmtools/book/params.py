@@ -104,3 +104,12 @@ def _literal(text: str, otherwise: object) -> object:
         return ast.literal_eval(text)
     except (ValueError, SyntaxError, TypeError):
         return otherwise
+
+
+def watch_code(defaults: dict[str, object]) -> str:
+    """Write the call of `watch` that the notebook edition and ``dsmtools run`` add to a chapter."""
+    settings = "".join(f"    {name}={value!r},\n" for name, value in defaults.items())
+    return (
+        "from dsmtools.book.chapter import watch\n\n"
+        f"watch(  # what the text describes: change the settings above, not these\n{settings})"
+    )

@@ -9,18 +9,21 @@ import textwrap
 import warnings
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 import nbformat
 import papermill
+import zmq
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
 from nbclient.exceptions import DeadKernelError
 from nbformat.v4 import new_code_cell
+from traitlets import default
 
+from dsmtools._utils import FileName
 from dsmtools._utils.files import check_folder, free_name, write_atomically
 from dsmtools._utils.output import TABLES_VARIABLE
 from dsmtools.book import params
-from dsmtools.book.kernel import ThisPython
-from dsmtools.book.notice import watch_code
 from dsmtools.book.sources import CHAPTERS
 
 _FORGIVING = """try:
@@ -29,7 +32,31 @@ except Exception as problem:
     print(f"Cannot be checked at these settings: {{problem!r}}")"""
 
 
-def find_chapter(chapter: str | os.PathLike[str]) -> Path:
+class ThisPython(AsyncKernelManager):
+    """Ignores installed kernel specs: a user's own ``python3`` may lack this package."""
+
+    async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
+        """Start without progress bars, which would stay in the executed notebook."""
+        env = options.pop("env", os.environ) | {"DSMTOOLS_PROGRESS": "0"}
+        await super().start_kernel(**options, env=env)
+
+    async def _async_interrupt_kernel(self) -> None:
+        # Jupyter interrupts every kernel that it shuts down. One that is still finishing its last
+        # reply then prints "KeyboardInterrupt caught in kernel" after a successful run.
+        if not self.shutting_down:
+            await super()._async_interrupt_kernel()
+
+    @default("kernel_spec_manager")
+    def _only_the_native_kernel(self) -> KernelSpecManager:
+        return KernelSpecManager(kernel_dirs=[])
+
+    @default("transport_encryption")
+    def _encrypt(self) -> str:
+        # Without encryption the kernel prints a warning at every start.
+        return "auto" if zmq.has("curve") else "disabled"
+
+
+def find_chapter(chapter: FileName) -> Path:
     """Find a notebook by its path, or a chapter by its number, its name or both.
 
     Examples
@@ -53,8 +80,8 @@ def find_chapter(chapter: str | os.PathLike[str]) -> Path:
 
 
 def run_chapter(
-    chapter: str | os.PathLike[str],
-    out: str | os.PathLike[str],
+    chapter: FileName,
+    out: FileName,
     parameters: Mapping[str, object] | None = None,
     *,
     echo: TextIO | None = None,
@@ -98,7 +125,7 @@ def run_chapter(
     if out.exists() and out.samefile(source.parent):
         raise ValueError(f"the results would replace {source} itself; choose another folder")
     if parameters and source.parent.resolve() == CHAPTERS.resolve():
-        cell = new_code_cell(watch_code(params.defaults(notebook)))
+        cell = new_code_cell(params.watch_code(params.defaults(notebook)))
         cell.metadata.jupyter = {"source_hidden": True}
         tagged = ["parameters" in x.metadata.get("tags", []) for x in notebook.cells]
         notebook.cells.insert(tagged.index(True) + 1, cell)

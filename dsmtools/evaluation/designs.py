@@ -4,8 +4,7 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from dsmtools._utils import checks
-from dsmtools._utils.types import Array
+from dsmtools._utils import Array, checks
 from dsmtools.evaluation.readouts import DECIMALS, Scored, matrix_of
 from dsmtools.languages.pair_design import PairDesign
 

@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from dsmtools._utils import checks
-from dsmtools._utils.types import Array, dense
+from dsmtools._utils import Array, checks, dense
 from dsmtools.io.text import normalise
 from dsmtools.space import Space
 from dsmtools.stages import metrics

@@ -6,8 +6,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 import pandas as pd
 
-from dsmtools._utils import checks
-from dsmtools._utils.types import Array
+from dsmtools._utils import Array, checks
 from dsmtools.evaluation.readouts import DECIMALS, Scored, matrix_of, padded_matrix
 from dsmtools.languages.grammar import Grammar
 from dsmtools.space import Space

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from dsmtools._utils import FileName
 from dsmtools._utils.files import check_output, write_atomically
 from dsmtools._utils.output import MISSING, as_text, has_labels
-from dsmtools._utils.types import FileName
 
 _LATEX = str.maketrans(
     {char: "\\" + char for char in "&%$#_{}"}

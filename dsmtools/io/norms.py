@@ -1,4 +1,4 @@
-"""Read tests of association, priming, choice, categories and analogy, by their headings."""
+"""Read ratings, and tests of association, priming, choice, categories and analogy, by heading."""
 
 import os
 import re
@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
+from dsmtools._utils import FileName
 from dsmtools.io.opening import OTHER_KINDS, list_files, open_bytes, suffix
 from dsmtools.io.table import (
     MISSING,
@@ -28,7 +29,7 @@ from dsmtools.io.table import (
 )
 from dsmtools.io.text import normalise
 
-Data: TypeAlias = Source | Sequence[str | os.PathLike[str]]
+Data: TypeAlias = Source | Sequence[FileName]
 Choice: TypeAlias = str | int
 Pair: TypeAlias = Sequence[Choice] | None
 
@@ -55,6 +56,15 @@ _PLACES = enumerate(zip("abcd", ("first", "second", "third", "fourth"), strict=T
 _ANALOGY = {x: [x, f"word {x}", f"word{n}", f"w{n}", nth] for n, (x, nth) in _PLACES}
 _ANALOGY["d"] += ["answer", "target", "expected"]
 _SECTION = {"section": ["section", "relation", "category", "type"]}
+# A part of speech on the end of a word, as in sun-n, sun_NOUN or sun/NN.
+_TAG = re.compile(r"(?<=.)[-_/]([nvjar]|noun|verb|adj|adv|[A-Z]{1,5})$")
+_RATING = r"(human|gold|mean|average|avg|score|rating|sim|similarity|relatedness|simlex999)+"
+_HEADINGS: Columns = {
+    "word1": ["word1", re.compile("(word|w|term|item)[1a]|first(word)?"), "cue", "prime"],
+    "word2": ["word2", re.compile("(word|w|term|item)[2b]|second(word)?"), "target", "response"],
+    "rating": [re.compile(_RATING), "rating"],
+}
+_SIMVERB = re.compile(r"\S+ \S+ V [\d.,]+ [A-Z/]+")  # It is published with no headings.
 
 
 def read_associations(
@@ -308,3 +318,61 @@ def _numeric(cells: pd.DataFrame) -> str:
 def _one_spelling(words: pd.Series) -> pd.Series:
     """Give words that differ only in case the spelling with small letters first."""
     return words.str.casefold().map({word.casefold(): word for word in sorted(set(words))})
+
+
+def read_ratings(
+    path: Source,
+    *,
+    column: Choice | None = None,
+    encoding: str = "utf-8",
+    words: Pair = None,
+    skip_missing: bool = False,
+    drop_tags: bool = False,
+) -> pd.DataFrame:
+    """Read rated pairs as word1, word2 and rating, with a row for each line.
+
+    Parameters
+    ----------
+    path : path or DataFrame
+        A table with those headings or the like, or with just those three columns in that order.
+    column : str or int, optional
+        Another heading for the ratings, or their position counted from 1.
+    encoding : str
+        The file's encoding.
+    words : pair of str or int, optional
+        The two columns of words, named in the same way.
+    skip_missing : bool
+        Skip pairs whose rating is empty or marked as missing, such as ``NA``.
+    drop_tags : bool
+        Drop a part of speech from the end of each word, as in ``sun-n``.
+    """
+    needed = named(_HEADINGS, words, rating=column)
+    # With no headings, the ratings follow the words.
+    positions = [x + (name != "rating") for name, x in needed.items() if isinstance(x, int)]
+    at = positions[-1] if isinstance(needed["rating"], int) else max(positions, default=3)
+
+    def layout(row: list[str]) -> tuple[str, ...]:
+        if not positions and _SIMVERB.fullmatch(" ".join(row)):
+            return "word1", "word2", "pos", "rating", "relation"
+        fits = len(row) >= max(3, at) if positions else len(row) == 3
+        rated = fits and (re.match(r"[-−.]?\d|#", row[at - 1]) or row[at - 1] in MISSING)
+        names = {1: "word1", 2: "word2", at: "rating"}
+        return tuple(names.get(i + 1, "") for i in range(len(row)) if rated and row[0][:1] != "#")
+
+    if isinstance(path, pd.DataFrame) and path.empty:
+        raise ValueError("there are no rated pairs")
+    cells = read_named(path, needed, encoding, layout)
+    table = pick(cells, needed)
+    if table.shape[1] < 3:
+        problem = f"words and column must name three different columns of {list(cells)}"
+        raise ValueError(f"{cells.attrs['source']}: {problem}")
+    table = table[(table != "").any(axis=1)]
+    refuse(table, (table[["word1", "word2"]] == "").any(axis=1), "should hold two words")
+    ratings = as_numbers(table, "rating")
+    if not skip_missing:
+        remedy = "correct it, or skip such rows with skip_missing=True or --skip-missing"
+        refuse(table, ratings.isna(), "has no rating", remedy)
+    table = skip(table.assign(rating=ratings), ratings.isna(), "no rating")
+    if table.empty:
+        raise ValueError(f"{cells.attrs['source']}: there are no rated pairs")
+    return (table.replace(_TAG, "", regex=True) if drop_tags else table).reset_index(drop=True)

@@ -15,7 +15,7 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
-from dsmtools._utils.types import FileName
+from dsmtools._utils import FileName
 from dsmtools.io.opening import read_lines, suffix
 
 Source: TypeAlias = FileName | pd.DataFrame
@@ -122,9 +122,9 @@ def read_cells(
             raise ValueError(f"{name}: line {line} {problem}; {advice}")
         row += [""] * (len(header) - len(row))
     table = pd.DataFrame(list(rows.values()), pd.Index(rows, name="line"), header, dtype=str)
-    table.attrs = {"source": name, "skipped": {}}
+    table.attrs = {"source": name}
     for reason in dict.fromkeys(skipped.values()):
-        _report(table, [line for line in skipped if skipped[line] == reason], reason)
+        _report(name, [line for line in skipped if skipped[line] == reason], reason)
     return table
 
 
@@ -294,15 +294,13 @@ def refuse(table: pd.DataFrame, bad: pd.Series, problem: str, remedy: str = "cor
 def skip(table: pd.DataFrame, bad: pd.Series, reason: str) -> pd.DataFrame:
     """Drop the bad rows, with a warning."""
     if bad.any():
-        _report(table, table.index[bad].tolist(), reason)
+        _report(table.attrs["source"], table.index[bad].tolist(), reason)
     return table[~bad]
 
 
-def _report(table: pd.DataFrame, lines: list[int], reason: str) -> None:
-    table.attrs["skipped"] |= dict.fromkeys(lines, reason)
+def _report(name: str, lines: list[int], reason: str) -> None:
     listed = ", ".join(map(str, lines[:10])) + f" and {len(lines) - 10:,} more" * (len(lines) > 10)
-    where = f"line{'s' * (len(lines) > 1)} {listed}"
-    warnings.warn(f"{table.attrs['source']}: skipped {where} ({reason})", stacklevel=4)
+    warnings.warn(f"{name}: skipped line{'s' * (len(lines) > 1)} {listed} ({reason})", stacklevel=4)
 
 
 def _listed(items: Any) -> list[Any]:

@@ -21,8 +21,7 @@ from typing import Any
 import numpy as np
 import regex
 
-from dsmtools._utils.progress import progress_bar
-from dsmtools._utils.types import Array
+from dsmtools._utils import Array, progress_bar
 from dsmtools.io.opening import list_files, read_lines, suffix
 
 DOCUMENTS = ("auto", "line", "paragraph", "file")
@@ -56,30 +55,13 @@ def normalise(text: str, lower: bool = True) -> str:
     return text.replace("İ", "i").lower() if lower else text
 
 
-def sentences(text: str, lower: bool = True) -> list[list[str]]:
-    r"""Split a text into sentences of words, as `Corpus.read` does by default.
-
-    Examples
-    --------
-    >>> sentences("Don't re-enter! Mr. Li paid\n3.50, i.e. too much.")
-    [["don't", 're-enter'], ['mr', 'li', 'paid', '3.50', 'i.e', 'too', 'much']]
-    """
-    found: list[list[str]] = []
-    for line in unwrap(re.split(r"\r\n?|\n", text)):
-        found.append([])
-        for piece in line.split():
-            words, stops = _tokenise(piece, lower, ABBREVIATIONS)
-            found[-1] += words
-            if stops:
-                found.append([])
-    return [words for words in found if words]
-
-
 def is_wrapped(lines: Sequence[str]) -> bool:
     """Tell whether text has full stops, and lines that break at a margin in mid-sentence."""
     lines = [line.rstrip() for line in lines]
     followed = [(line, after.lstrip()) for line, after in pairwise(lines) if line and after]
-    broken = [line for line, after in followed if not _ends(line) and not after[0].isupper()]
+    broken = [
+        line for line, after in followed if not ends_sentence(line) and not after[0].isupper()
+    ]
     if 3 * len(broken) <= len(followed):
         return False
     lengths = sorted(len(line) for line in lines if line)
@@ -100,13 +82,14 @@ def unwrap(lines: Iterable[str]) -> Iterator[str]:
     if not is_wrapped(head):
         return chain(head, rest)
     flat = chain.from_iterable(
-        ("", line) if line[:1].isspace() and last[:1].strip() and _ends(last) else (line,)
+        ("", line) if line[:1].isspace() and last[:1].strip() and ends_sentence(last) else (line,)
         for last, line in pairwise(chain([""], head, rest))
     )  # An indent starts a paragraph too.
     return (" ".join(run) for _, run in groupby(flat, lambda x: not x.strip()))
 
 
-def _ends(line: str) -> bool:
+def ends_sentence(line: str) -> bool:
+    """Tell whether a text's last word ends a sentence."""
     return _tokenise(line.split()[-1], True, ABBREVIATIONS)[1]
 
 

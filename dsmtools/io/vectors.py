@@ -20,10 +20,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from scipy import sparse
 
-from dsmtools._utils import checks
+from dsmtools._utils import Array, Matrix, checks, dense, progress_bar
 from dsmtools._utils.files import check_output, replacing
-from dsmtools._utils.progress import progress_bar
-from dsmtools._utils.types import Array, Matrix, dense
 from dsmtools.io.opening import COMPRESSIONS, open_bytes, read_lines, suffix, through_compression
 
 WRITTEN = ("npz", "word2vec", "word2vec-binary")
@@ -93,7 +91,10 @@ def read_npz(path: Path) -> dict[str, Any]:
     with _arrays(path) as arrays:
         layout, parts = header["layout"], {name: header[name] for name in _LABELS}
         parts |= {name: arrays[name] for name in layout if layout[name] == "dense"}
-        parts |= {name: _sparse(arrays, name) for name in layout if layout[name] == "csr"}
+        for name in (name for name in layout if layout[name] == "csr"):
+            *cells, shape = (arrays[f"{name}_{part}"] for part in _PARTS)
+            parts[name] = sparse.csr_array(tuple(cells), shape=tuple(shape))
+            parts[name].check_format(full_check=True)  # SciPy's kernels trust the indices.
         return parts | {name: parts["vectors"] for name in layout if layout[name] == "vectors"}
 
 
@@ -104,13 +105,6 @@ def _header(path: Path) -> dict[str, Any]:
         remedy = "pass its arrays to Space(words, vectors)"
         raise ValueError(f"{path} was not written by Space.save; {remedy}")
     return header
-
-
-def _sparse(arrays: Mapping[str, Any], name: str) -> Matrix:
-    data, indices, indptr, shape = (arrays[f"{name}_{part}"] for part in _PARTS)
-    matrix = sparse.csr_array((data, indices, indptr), shape=tuple(shape))
-    matrix.check_format(full_check=True)  # SciPy's kernels trust the indices.
-    return matrix
 
 
 @contextmanager

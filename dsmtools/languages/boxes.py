@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dsmtools._utils.types import Array
+from dsmtools._utils import Array
 from dsmtools.corpus import Corpus
 from dsmtools.languages.definition import Frame
 from dsmtools.stages.regions import Region, Window

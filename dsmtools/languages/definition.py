@@ -1,6 +1,5 @@
 """Read and check the parts of a grammar, as given in Python or in a TOML file."""
 
-import os
 import re
 import tomllib
 import warnings
@@ -11,7 +10,7 @@ from math import fsum, prod
 from pathlib import Path
 from typing import Any
 
-from dsmtools._utils import checks
+from dsmtools._utils import FileName, checks
 from dsmtools.corpus import normal_form
 
 KEYS = ("frames", "categories", "sampling", "zipf", "held_out", "depth", "phrases", "agreement")
@@ -24,7 +23,7 @@ _VARIABLE = re.compile(r"\$(\w+)")
 _Values = dict[str, str]  # the value of each variable
 
 
-def read_file(path: str | os.PathLike[str]) -> dict[str, Any]:
+def read_file(path: FileName) -> dict[str, Any]:
     """Return the arguments of `Grammar` that a file holds."""
     if Path(path).stat().st_size > MAX_BYTES:
         raise ValueError(f"a grammar file can be at most {MAX_BYTES / 1e6:g} MB")

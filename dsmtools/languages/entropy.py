@@ -6,7 +6,7 @@ from math import log
 
 from scipy.special import entr
 
-from dsmtools._utils.types import Array
+from dsmtools._utils import Array
 from dsmtools.languages.boxes import Box
 from dsmtools.languages.phrases import Node, Tree
 

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
@@ -14,8 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from dsmtools._utils import checks
-from dsmtools._utils.types import Array
+from dsmtools._utils import Array, FileName, checks
 from dsmtools.corpus import Corpus, generator
 from dsmtools.languages import boxes, definition, entropy
 from dsmtools.languages.definition import MAX_FRAMES, MAX_SLOTS, Reader
@@ -128,7 +126,7 @@ class Grammar:
             self._check_held_out()
 
     @classmethod
-    def read(cls, path: str | os.PathLike[str]) -> "Grammar":
+    def read(cls, path: FileName) -> "Grammar":
         """Read a TOML file whose keys are the arguments of this class."""
         with checks.blaming(path):
             grammar = cls(**definition.read_file(path))

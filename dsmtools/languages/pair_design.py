@@ -9,8 +9,7 @@ import pandas as pd
 from scipy.sparse.csgraph import connected_components
 from scipy.special import entr
 
-from dsmtools._utils import checks
-from dsmtools._utils.types import Array
+from dsmtools._utils import Array, checks
 from dsmtools.corpus import Corpus, generator, normal_form
 
 MAX_DOCUMENTS = 1_000_000

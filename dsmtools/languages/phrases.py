@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dsmtools._utils.types import Array
+from dsmtools._utils import Array
 from dsmtools.languages.definition import MAX_FRAMES, MAX_SLOTS, Frame, Rules
 
 

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Annotated, Literal
 
 import numpy as np
 from scipy import fft, sparse
 
-from dsmtools._utils import checks
-from dsmtools._utils.progress import progress_bar
-from dsmtools._utils.types import Array
+from dsmtools._utils import Array, checks, progress_bar
+from dsmtools._utils.checks import Auto, Checked, Natural, Whole
 from dsmtools.corpus import Corpus, Text, generator, normal_form
 from dsmtools.models.base import settings_of
 from dsmtools.models.defaults import pruned, stop_list
@@ -24,7 +24,7 @@ _BATCH = 2**15
 
 
 @dataclass(frozen=True)
-class BEAGLE:
+class BEAGLE(Checked):
     """Bound Encoding of the Aggregate Language Environment (Jones & Mewhort 2007).
 
     Each word has a fixed, random `environment` vector. A word's context vector sums those of the
@@ -62,22 +62,13 @@ class BEAGLE:
     ('cat', 'bit')
     """
 
-    dim: int = 1024
-    information: str = "both"
-    ngram: int = 7
-    stop: int | str = "auto"
-    seed: int = 0
+    dim: Annotated[int, 2] = 1024
+    information: Literal["both", "context", "order"] = "both"
+    ngram: Annotated[int, 2, 20] = 7
+    stop: Natural | Auto = "auto"
+    seed: Natural = 0
     stop_vectors: bool = True
-    min_count: int | str = "auto"
-
-    def __post_init__(self) -> None:
-        checks.whole("dim", self.dim, minimum=2)
-        checks.choice("information", self.information, ("both", "context", "order"))
-        checks.whole("ngram", self.ngram, minimum=2, maximum=20)
-        checks.whole_or("auto", "stop", self.stop, minimum=0)
-        checks.whole_or("auto", "min_count", self.min_count)
-        checks.whole("seed", self.seed, minimum=0)
-        checks.flag("stop_vectors", self.stop_vectors)
+    min_count: Whole | Auto = "auto"
 
     def fit(self, corpus: Text) -> Space:
         """Accumulate each word's vector."""

@@ -9,8 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from dsmtools._fast.offset import OffsetMatrix
-from dsmtools._utils import checks
-from dsmtools._utils.types import Sparse
+from dsmtools._utils import Sparse, checks
 from dsmtools.corpus import Corpus, Text, as_corpus
 from dsmtools.models.base import Batched, label, settings_of
 from dsmtools.models.defaults import function_words, pruned

@@ -5,7 +5,7 @@ Each rule changes gradually, so a curve over corpus sizes has no step of the rul
 
 import numpy as np
 
-from dsmtools._utils.types import Array
+from dsmtools._utils import Array
 from dsmtools.corpus import Corpus, Text, as_corpus
 
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 
 from dsmtools._fast import glove as fast
 from dsmtools._fast.compiled import PACK, aligned_zeros
-from dsmtools._utils import checks
-from dsmtools._utils.progress import progress_bar
-from dsmtools._utils.types import Array
+from dsmtools._utils import Array, checks, progress_bar
+from dsmtools._utils.checks import Auto, Checked, Natural, Positive, Whole
 from dsmtools.corpus import Corpus, Text, generator
 from dsmtools.models.base import settings_of
 from dsmtools.models.defaults import pruned
@@ -44,7 +44,7 @@ class _Harmonic(Window):
 
 
 @dataclass(frozen=True)
-class GloVe:
+class GloVe(Checked):
     """Global vectors (Pennington et al. 2014), which are trained on counts and not on the text.
 
     Over the cells x > 0 of a word-by-word matrix, it minimises the sum of
@@ -84,25 +84,18 @@ class GloVe:
     'woman'
     """
 
-    dim: int = 100
-    seed: int = 0
+    dim: Whole = 100
+    seed: Natural = 0
     window: int | Window = 15
-    epochs: int = 25
-    rate: float = 0.05
-    x_max: float = 10.0
-    alpha: float = 0.75
-    min_count: int | str = "auto"
+    epochs: Natural = 25
+    rate: Annotated[float, 1e-9, 1] = 0.05
+    x_max: Positive = 10.0
+    alpha: Annotated[float, 0, 2] = 0.75
+    min_count: Whole | Auto = "auto"
 
     def __post_init__(self) -> None:
-        checks.whole("dim", self.dim)
-        checks.whole("seed", self.seed, minimum=0)
-        checks.whole("epochs", self.epochs, minimum=0)
-        checks.number("rate", self.rate, 1e-9, 1)
-        checks.positive("x_max", self.x_max)
-        checks.number("alpha", self.alpha, 0, 2)
-        checks.whole_or("auto", "min_count", self.min_count)
-        directions = ("both", "left", "right")
-        checks.choice("the window's direction", self._region().direction, directions)
+        super().__post_init__()
+        checks.choice("the window's direction", self._region().direction, ("both", "left", "right"))
 
     def fit(self, corpus: Text) -> Space:
         """Train, and return the word vectors with their context vectors."""

@@ -1,13 +1,13 @@
 """ITS: store every sentence, and make a word's meaning only when memory is probed with it."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 from scipy import sparse
 
-from dsmtools._utils import checks
-from dsmtools._utils.types import Array, Sparse, dense
+from dsmtools._utils import Array, Sparse, checks, dense
+from dsmtools._utils.checks import Auto, Checked, Natural, Whole
 from dsmtools.corpus import Sentence, Text
 from dsmtools.models.base import settings_of
 from dsmtools.models.defaults import pruned, stop_list
@@ -44,7 +44,7 @@ class InstanceSpace(Space):
 
 
 @dataclass(frozen=True)
-class ITS:
+class ITS(Checked):
     """The Instance Theory of Semantics (Jamieson, Avery, Johns & Jones 2018).
 
     Each sentence leaves a trace, the sum of its words. A word activates each trace by their
@@ -72,14 +72,9 @@ class ITS:
     ['angler', 'river']
     """
 
-    power: float = 3.0
-    stop: int | str = "auto"
-    min_count: int | str = "auto"
-
-    def __post_init__(self) -> None:
-        checks.number("power", self.power, low=0, high=20)
-        checks.whole_or("auto", "stop", self.stop, minimum=0)
-        checks.whole_or("auto", "min_count", self.min_count)
+    power: Annotated[float, 0, 20] = 3.0
+    stop: Natural | Auto = "auto"
+    min_count: Whole | Auto = "auto"
 
     def fit(self, corpus: Text) -> InstanceSpace:
         """Store the sentences, and take each word's echo."""

@@ -1,13 +1,13 @@
 """The topic model: latent Dirichlet allocation by collapsed Gibbs sampling."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 
 from dsmtools._fast.compiled import compiled
-from dsmtools._utils import checks
-from dsmtools._utils.progress import progress_bar
-from dsmtools._utils.types import Array
+from dsmtools._utils import Array, progress_bar
+from dsmtools._utils.checks import Auto, Checked, Natural, Whole
 from dsmtools.corpus import Text, generator
 from dsmtools.models.base import settings_of
 from dsmtools.models.defaults import pruned
@@ -15,7 +15,7 @@ from dsmtools.space import Space
 
 
 @dataclass(frozen=True)
-class TopicModel:
+class TopicModel(Checked):
     """The topic model of Griffiths, Steyvers & Tenenbaum (2007).
 
     Every token has a topic z. Each iteration draws all of them anew, one by one, with a chance
@@ -48,20 +48,12 @@ class TopicModel:
     (0.75, 0.25)
     """
 
-    topics: int = 50
-    iterations: int = 200
-    alpha: float = 0.1
-    beta: float = 0.01
-    seed: int = 0
-    min_count: int | str = "auto"
-
-    def __post_init__(self) -> None:
-        checks.whole("topics", self.topics)
-        checks.whole("iterations", self.iterations)
-        for name in ("alpha", "beta"):
-            checks.number(name, getattr(self, name), 1e-9, 1e9)
-        checks.whole("seed", self.seed, minimum=0)
-        checks.whole_or("auto", "min_count", self.min_count)
+    topics: Whole = 50
+    iterations: Whole = 200
+    alpha: Annotated[float, 1e-9, 1e9] = 0.1
+    beta: Annotated[float, 1e-9, 1e9] = 0.01
+    seed: Natural = 0
+    min_count: Whole | Auto = "auto"
 
     def fit(self, corpus: Text) -> Space:
         """Sample, and return each word's distribution over topics."""

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any, cast
+from typing import Annotated, Any, cast
 
 import numpy as np
 
-from dsmtools._utils import checks
-from dsmtools._utils.progress import progress_bar
+from dsmtools._utils import checks, progress_bar
+from dsmtools._utils.checks import Auto, Checked, Natural, Positive, Whole
 from dsmtools.corpus import Corpus, Text
 from dsmtools.models.base import settings_of
 from dsmtools.models.defaults import passes, pruned
@@ -21,30 +21,23 @@ _LONGEST = 10_000
 
 
 @dataclass(frozen=True)
-class Word2Vec:
+class Word2Vec(Checked):
     """The settings of both models, which `SGNS` describes."""
 
-    dim: int = 100
-    neg: int = 5
+    dim: Whole = 100
+    neg: Natural = 5
     window: int | Window = 5
-    epochs: int | str = "auto"
-    seed: int = 0
-    rate: float = 0.1
-    noise_power: float = 0.75
-    subsample: float | str | None = "auto"
-    min_count: int | str = "auto"
+    epochs: Whole | Auto = "auto"
+    seed: Natural = 0
+    rate: Positive = 0.1
+    noise_power: Annotated[float, 0, 2] = 0.75
+    subsample: Positive | Auto | None = "auto"
+    min_count: Whole | Auto = "auto"
     accidents = cast(str | None, None)  # Only SGNS has any.
 
     def __post_init__(self) -> None:
-        checks.whole("dim", self.dim)
-        checks.whole("neg", self.neg, minimum=0)
-        checks.whole_or("auto", "epochs", self.epochs)
-        checks.whole("seed", self.seed, minimum=0)
-        checks.positive("rate", self.rate)
-        checks.number("noise_power", self.noise_power, 0, 2)
-        checks.whole_or("auto", "min_count", self.min_count)
+        super().__post_init__()
         if self.subsample not in (None, "auto"):
-            checks.positive("subsample", self.subsample)
             checks.number("subsample", self.subsample, high=0.5)
         directions = ("both", "left", "right")
         checks.choice("the window's direction", as_window(self.window).direction, directions)

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from dsmtools._utils.types import Array
+from dsmtools._utils import Array
 
 #: Each block's keys and values for the tokens read so far, so that none is computed twice.
 Cache = dict[int, tuple[Array, Array]]

@@ -7,10 +7,9 @@ import numpy as np
 import pandas as pd
 import regex
 
-from dsmtools._utils import checks
-from dsmtools._utils.types import Array
+from dsmtools._utils import Array, checks
 from dsmtools.corpus import Corpus, Sentence, Text, as_corpus, generator, normal_form
-from dsmtools.io.text import normalise, sentences
+from dsmtools.io.text import ends_sentence, normalise
 from dsmtools.neural.gpt import Cache, softmax
 from dsmtools.neural.stream import Stream
 
@@ -156,7 +155,7 @@ class WordModel(LanguageModel):
             for word in text:
                 parts[-1].append(word)
                 # A full stop ends a sentence, as it did when the training text was read.
-                if self._form(word) != word and len(sentences(f"{word} next")) > 1:
+                if self._form(word) != word and ends_sentence(word):
                     parts.append([])
         corpus = Corpus(parts)
         return np.delete(self._bits(corpus), corpus.bounds()[1:] + np.arange(len(corpus)))

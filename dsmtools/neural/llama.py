@@ -10,7 +10,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from dsmtools._utils.types import Array
+from dsmtools._utils import Array
 from dsmtools.neural.gpt import Cache, attend, remember
 
 

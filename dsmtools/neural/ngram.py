@@ -1,12 +1,13 @@
 """Predicting the next word by counting, with interpolated Kneser-Ney smoothing."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 import pandas as pd
 
-from dsmtools._utils import checks
-from dsmtools._utils.types import Array
+from dsmtools._utils import Array
+from dsmtools._utils.checks import Checked
 from dsmtools.corpus import Corpus, Text, as_corpus
 from dsmtools.neural.gpt import Cache
 from dsmtools.neural.language import WordModel
@@ -14,7 +15,7 @@ from dsmtools.neural.stream import Stream
 
 
 @dataclass(frozen=True)
-class NGram:
+class NGram(Checked):
     """An n-gram language model with interpolated Kneser-Ney smoothing.
 
     P(word | context) = (max(count - discount, 0) + discount * kinds * P(word | shorter)) / total
@@ -40,12 +41,8 @@ class NGram:
     'sat'
     """
 
-    order: int = 3
-    discount: float = 0.75
-
-    def __post_init__(self) -> None:
-        checks.whole("order", self.order, maximum=20)
-        checks.number("discount", self.discount, 1e-9, 1)
+    order: Annotated[int, 1, 20] = 3
+    discount: Annotated[float, 1e-9, 1] = 0.75
 
     def train(self, corpus: Text) -> "TrainedNGram":
         """Count a text, and return the language model."""

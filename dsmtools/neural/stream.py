@@ -7,7 +7,7 @@ from math import ceil
 
 import numpy as np
 
-from dsmtools._utils.types import Array
+from dsmtools._utils import Array
 
 
 class Stream:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from dsmtools._utils.types import Array
+from dsmtools._utils import Array
 from dsmtools.evaluation.readouts import compare_rows, margin, rows_of
 from dsmtools.io.norms import read_analogies
 from dsmtools.people.items import Columns, Data, ItemTask, Score, built_in, name_of

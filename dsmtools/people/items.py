@@ -11,16 +11,14 @@ import numpy as np
 import pandas as pd
 
 from dsmtools import datasets
-from dsmtools._utils import checks
-from dsmtools._utils.progress import progress_bar
-from dsmtools._utils.types import Array
+from dsmtools._utils import Array, FileName, checks, progress_bar
 from dsmtools.corpus import generator
 from dsmtools.evaluation.readouts import DECIMALS, cut_to, shared_words
 from dsmtools.space import Space
 from dsmtools.stages.metrics import METRICS
 
 Columns: TypeAlias = Mapping[str, Array]
-Data: TypeAlias = str | os.PathLike[str] | pd.DataFrame | Sequence[Any]
+Data: TypeAlias = FileName | pd.DataFrame | Sequence[Any]
 _FEWEST = 10  # with fewer units, a bootstrap interval is far too narrow
 _CELLS = 200_000  # resamples are drawn in blocks of about this many items
 

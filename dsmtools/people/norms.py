@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from dsmtools._utils.progress import progress_bar
-from dsmtools._utils.types import Array
+from dsmtools._utils import Array, progress_bar
 from dsmtools.evaluation.readouts import compare_each, compare_in_turn, margin, rows_of
 from dsmtools.io.norms import read_associations, read_categories, read_choices, read_priming
 from dsmtools.people.items import Columns, Data, ItemTask, Score, built_in, name_of, spearman

@@ -1,6 +1,5 @@
 """Read the files that people download from the book's experiment, "Be a participant"."""
 
-import os
 import zlib
 from collections import Counter
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from dsmtools._utils import FileName
 from dsmtools.corpus import Corpus
 from dsmtools.io.opening import list_files
 from dsmtools.io.table import read_table
@@ -49,7 +49,7 @@ class Participants:
         return Corpus(own.loc[own["part"] == "read", "target"].str.split().tolist())
 
 
-def read_participants(folder: str | os.PathLike[str], design: str | None = None) -> Participants:
+def read_participants(folder: FileName, design: str | None = None) -> Participants:
     """Read a folder of the experiment's files, and name each one that cannot be used.
 
     Files of another `design`, by default the commonest, are foreign. So are simulated learners

@@ -13,7 +13,7 @@ import pandas as pd
 from dsmtools import datasets
 from dsmtools._utils.output import listed
 from dsmtools.evaluation.readouts import compare_each, rows_of
-from dsmtools.io.ratings import read_ratings
+from dsmtools.io.norms import read_ratings
 from dsmtools.people.items import (
     Columns,
     Data,

@@ -14,7 +14,7 @@ from dsmtools.models.base import fit_all
 from dsmtools.replication.shared import experiment
 from dsmtools.space import Space
 from dsmtools.stages.reductions import decompose
-from dsmtools.sweeps.seeds import derive, reseeded
+from dsmtools.sweeps.sources import derive, reseeded
 
 
 def spaces(

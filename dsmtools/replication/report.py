@@ -4,8 +4,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from dsmtools._utils import checks
-from dsmtools._utils.progress import progress_bar
+from dsmtools._utils import checks, progress_bar
 from dsmtools.replication._claims import Claim, Runs, aj, ru
 from dsmtools.replication.shared import sharing
 from dsmtools.replication.verdicts import verdict

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from dsmtools._utils import checks
-from dsmtools._utils.types import Array
+from dsmtools._utils import Array, checks
 from dsmtools.corpus import generator
 from dsmtools.languages.pair_design import PairDesign
 from dsmtools.replication.rubin import SCORES

@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from dsmtools._utils import checks
-from dsmtools._utils.types import Array, Matrix, dense
+from dsmtools._utils import Array, Matrix, checks, dense
 
 METRICS = ("cosine", "correlation", "cityblock", "euclidean")
 

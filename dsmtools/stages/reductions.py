@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from scipy import linalg, sparse
@@ -12,8 +12,8 @@ from threadpoolctl import ThreadpoolController
 
 from dsmtools._fast.offset import OffsetMatrix
 from dsmtools._fast.svd import leading
-from dsmtools._utils import checks
-from dsmtools._utils.types import Array
+from dsmtools._utils import Array, checks
+from dsmtools._utils.checks import Checked, Natural, Whole
 from dsmtools.corpus import generator
 
 # Relative to the largest singular value: a smaller value is null, and a smaller step is a tie.
@@ -40,7 +40,7 @@ class Decomposition(NamedTuple):
 
 
 @dataclass(frozen=True)
-class SVD:
+class SVD(Checked):
     """Keep the `dim` strongest directions: words are U S^eig, and contexts are V S^eig.
 
     Directions with a singular value of zero are never kept. Equal singular values have no order,
@@ -65,16 +65,10 @@ class SVD:
     [[3.0], [0.0]]
     """
 
-    dim: int
-    eig: float = 0.5
-    drop: int = 0
-    tie_seed: int | None = None
-
-    def __post_init__(self) -> None:
-        checks.whole("dim", self.dim)
-        checks.number("eig", self.eig, -4, 4)
-        checks.whole("drop", self.drop, minimum=0)
-        checks.whole_or(None, "tie_seed", self.tie_seed, minimum=0)
+    dim: Whole
+    eig: Annotated[float, -4, 4] = 0.5
+    drop: Natural = 0
+    tie_seed: Natural | None = None
 
     @property
     def needs(self) -> int:

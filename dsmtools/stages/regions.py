@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Annotated, Literal, TypeAlias
 
 import numpy as np
 
-from dsmtools._utils import checks
-from dsmtools._utils.types import Array
-from dsmtools.corpus import UNITS, Corpus
+from dsmtools._utils import Array, checks
+from dsmtools._utils.checks import Checked
+from dsmtools.corpus import Corpus
+
+Unit = Literal["sentence", "paragraph", "document"]
 
 
-class _Spans:
+class _Spans(Checked):
     spans: Callable[[Corpus], tuple[Array, Array]]
 
     def texts(self, corpus: Corpus) -> list[list[str]]:
@@ -30,10 +32,7 @@ class Fixed(_Spans):
     [['a', 'b', 'c'], ['d', 'e']]
     """
 
-    unit: str = "document"
-
-    def __post_init__(self) -> None:
-        checks.choice("unit", self.unit, UNITS)
+    unit: Unit = "document"
 
     def spans(self, corpus: Corpus) -> tuple[Array, Array]:
         """Return where each region starts and stops in ``corpus.tokens``."""
@@ -54,12 +53,8 @@ class Sliding(_Spans):
     [['a', 'b', 'c'], ['b', 'c', 'd']]
     """
 
-    size: int
-    within: str = "document"
-
-    def __post_init__(self) -> None:
-        checks.whole("the size of a sliding region", self.size, minimum=2)
-        checks.choice("within", self.within, UNITS)
+    size: Annotated[int, 2]
+    within: Unit = "document"
 
     def spans(self, corpus: Corpus) -> tuple[Array, Array]:
         """Return where each region starts and stops in ``corpus.tokens``."""
@@ -69,7 +64,7 @@ class Sliding(_Spans):
 
 
 @dataclass(frozen=True)
-class Window:
+class Window(Checked):
     """The `size` words on either side of each target word.
 
     Parameters
@@ -91,14 +86,12 @@ class Window:
 
     size: int
     ramped: bool = False
-    direction: str = "both"
-    within: str = "sentence"
+    direction: Literal["both", "left", "right", "separate"] = "both"
+    within: Unit = "sentence"
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         checks.whole("window", self.size)
-        checks.flag("ramped", self.ramped)
-        checks.choice("direction", self.direction, ("both", "left", "right", "separate"))
-        checks.choice("within", self.within, UNITS)
 
     def weight(self, distance: int) -> float:
         """Return what a word `distance` places from the target adds to a count."""

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from dsmtools._utils import checks
-from dsmtools._utils.types import Array, Sparse
+from dsmtools._utils import Array, Sparse, checks
 from dsmtools.corpus import Corpus
 from dsmtools.stages.regions import Region, Window
 

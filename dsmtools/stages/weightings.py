@@ -6,14 +6,14 @@ A weighting is any function from a sparse matrix to a matrix of the same shape.
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Annotated, Any, TypeAlias
 
 import numpy as np
 from scipy import sparse
 
 from dsmtools._fast.offset import OffsetMatrix
-from dsmtools._utils import checks
-from dsmtools._utils.types import Array, Sparse
+from dsmtools._utils import Array, Sparse, checks
+from dsmtools._utils.checks import Checked, Positive
 from dsmtools.corpus import keep_chance
 
 Weighting: TypeAlias = Callable[[Any], Any]
@@ -38,7 +38,7 @@ class RowSum:
 
 
 @dataclass(frozen=True)
-class ClippedPMI:
+class ClippedPMI(Checked):
     """Pointwise mutual information, cut off from below: max(PMI - log(shift), floor).
 
     PMI is log[P(w, c) / (P(w) P(c))], or log[P(c | w) / P(c)]. The defaults give positive PMI.
@@ -60,16 +60,10 @@ class ClippedPMI:
     [[1.0, 0.0], [0.0, 1.0]]
     """
 
-    smoothing: float = 1.0
-    shift: float = 1.0
-    floor: float = 0.0
-    base: float = math.e
-
-    def __post_init__(self) -> None:
-        checks.number("smoothing", self.smoothing, 0, 1)
-        checks.positive("shift", self.shift)
-        checks.number("floor", self.floor, high=0)
-        checks.number("base", self.base, low=1.01)
+    smoothing: Annotated[float, 0, 1] = 1.0
+    shift: Positive = 1.0
+    floor: Annotated[float, -math.inf, 0] = 0.0
+    base: Annotated[float, 1.01] = math.e
 
     def __call__(self, counts: Sparse) -> Sparse | OffsetMatrix:
         """Return the weighted matrix."""

@@ -5,7 +5,6 @@ objects are known by their values and its source files, and a user's by their `c
 """
 
 import json
-import os
 import pickle
 import warnings
 from functools import cache
@@ -16,6 +15,7 @@ from typing import Any
 import joblib
 import numpy as np
 
+from dsmtools._utils import FileName
 from dsmtools._utils.files import check_folder, write_atomically
 from dsmtools.languages.grammar import Grammar
 from dsmtools.sweeps.jobs import Result
@@ -27,7 +27,7 @@ _PLAIN = (str, bytes, int, float, bool, range, type(None), np.ndarray)
 class Cache:
     """A folder with one small JSON file for each model on each corpus."""
 
-    def __init__(self, folder: str | os.PathLike[str], shared: object, models: list[Any]) -> None:
+    def __init__(self, folder: FileName, shared: object, models: list[Any]) -> None:
         self.folder = Path(folder)
         check_folder(self.folder)
         self.folder.mkdir(parents=True, exist_ok=True)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dsmtools._utils.types import Array
+from dsmtools._utils import Array
 from dsmtools.corpus import Corpus, as_corpus
 from dsmtools.evaluation.readouts import cut_to, padded_matrix
 from dsmtools.evaluation.tasks import Task
@@ -17,7 +17,7 @@ from dsmtools.models.count import fit_exact_batch
 from dsmtools.people.items import ItemTask
 from dsmtools.space import Space
 from dsmtools.stages.reductions import one_thread
-from dsmtools.sweeps.seeds import derive, reseeded
+from dsmtools.sweeps.sources import derive, reseeded
 
 REPRESENTATIONS = ("w", "w+c", "association")
 

@@ -1,7 +1,6 @@
 """Plan a sweep, hand out its jobs and gather their results."""
 
 import math
-import os
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -12,8 +11,7 @@ import pandas as pd
 from joblib import Parallel, delayed, effective_n_jobs
 
 from dsmtools import __version__
-from dsmtools._utils import checks
-from dsmtools._utils.progress import progress_bar
+from dsmtools._utils import FileName, checks, progress_bar
 from dsmtools.corpus import Corpus
 from dsmtools.evaluation.readouts import shared_words
 from dsmtools.evaluation.tasks import MEASURES, Task
@@ -25,8 +23,14 @@ from dsmtools.stages.metrics import METRICS
 from dsmtools.stages.reductions import one_thread
 from dsmtools.sweeps.cache import Cache
 from dsmtools.sweeps.jobs import REPRESENTATIONS, Results, Sample, Scoring, run_job
-from dsmtools.sweeps.seeds import derive, model_seed, warn_if_unseedable
-from dsmtools.sweeps.sources import Source, check_source, describe
+from dsmtools.sweeps.sources import (
+    Source,
+    check_source,
+    derive,
+    describe,
+    model_seed,
+    warn_if_unseedable,
+)
 
 Named = list[tuple[str, Any]]
 MAX_FITS, MAX_SNAPSHOTS = 1_000_000, 1_000
@@ -48,7 +52,7 @@ def sweep(
     metric: str = "auto",
     shuffled: bool = False,
     snapshots: int | Iterable[float] | None = None,
-    cache: str | os.PathLike[str] | None = None,
+    cache: FileName | None = None,
     progress: bool | None = None,
 ) -> pd.DataFrame:
     """Fit every model to every corpus drawn from a source, and score it.
@@ -142,7 +146,7 @@ def _run(
     samples: list[Sample],
     named: Named,
     jobs: int | None,
-    cache: str | os.PathLike[str] | None,
+    cache: FileName | None,
     progress: bool | None,
     scoring: Scoring,
 ) -> Results:

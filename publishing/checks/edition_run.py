@@ -17,7 +17,7 @@ from nbclient.exceptions import CellExecutionError
 from nbformat.v4 import new_code_cell
 
 from dsmtools.book.interactive import MIME_TYPE
-from dsmtools.book.kernel import ThisPython
+from dsmtools.book.runner import ThisPython
 from dsmtools.book.sources import BOOK
 from dsmtools.tools.edition.folder import write_edition
 from dsmtools.tools.edition.pages import tags

@@ -19,7 +19,7 @@ from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
 
-from dsmtools.book.kernel import ThisPython
+from dsmtools.book.runner import ThisPython
 from publishing.checks.chapters import enforce_checks, lacks_book_model
 from publishing.forked_kernel import Forking, warm_up
 

@@ -18,8 +18,7 @@ import yaml
 
 from dsmtools.book.interactive import MIME_TYPE
 from dsmtools.tools.edition.notebook import shown
-from dsmtools.tools.edition.pages import Index, Page, Target, figure_options
-from dsmtools.tools.edition.syntax import Block, split
+from dsmtools.tools.edition.pages import Block, Index, Page, Target, figure_options, split
 from dsmtools.tools.edition.text import Inline
 from publishing.slides.content import Picture, Table
 from publishing.slides.text import bare

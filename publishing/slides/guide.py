@@ -2,7 +2,7 @@
 
 import re
 
-from dsmtools.tools.edition.syntax import Block, split
+from dsmtools.tools.edition.pages import Block, split
 from publishing.slides.chapters import Book, unknown
 from publishing.slides.content import Code, Table
 from publishing.slides.text import read_table

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from dsmtools.tools.edition.syntax import Block, split
+from dsmtools.tools.edition.pages import Block, split
 from publishing.slides.chapters import Book, unknown
 from publishing.slides.content import Code, Deck, Picture, Slide, Table
 from publishing.slides.guide import Meeting

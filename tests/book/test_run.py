@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from dsmtools.book import runner
-from dsmtools.book.kernel import ThisPython
+from dsmtools.book.runner import ThisPython
 from dsmtools.tools.cli import main
 from scripts.refresh import refresh
 from tests.helpers import ROOT
@@ -150,7 +150,7 @@ def test_results_never_replace_the_chapter(out, cause):
 
 def test_refresh_stores_outputs_without_bars_and_then_changes_nothing(tmp_path, monkeypatch):
     monkeypatch.delenv("DSMTOOLS_PROGRESS")
-    code = "from dsmtools._utils.progress import progress_bar\nprogress_bar('work', 1).disable"
+    code = "from dsmtools._utils import progress_bar\nprogress_bar('work', 1).disable"
     path = write_notebook(tmp_path / "tiny.ipynb", "seed = 0", code)
     assert refresh(path)
     assert nbformat.read(path, 4).cells[-1].outputs[0].data == {"text/plain": "True"}

@@ -11,7 +11,7 @@ from scipy import sparse
 
 import dsmtools as dsm
 from dsmtools import Space
-from dsmtools._utils.types import dense
+from dsmtools._utils import dense
 from dsmtools.io.vectors import VERSION
 from tests.helpers import DATA
 

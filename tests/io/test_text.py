@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dsmtools import Corpus, datasets
-from dsmtools.io import text
+from publishing.checks.reading import sentences
 from scripts import make_wordnet
 
 STORY = "The café shut. We left!\nRain fell\n\nIt's well-known.\n"
@@ -44,7 +44,7 @@ def read(tmp_path):
     ],
 )
 def test_words_stay_whole(words):
-    assert text.sentences(f"«{words}»,") == [words.split()]
+    assert sentences(f"«{words}»,") == [words.split()]
 
 
 @pytest.mark.parametrize(
@@ -60,13 +60,14 @@ def test_words_stay_whole(words):
     ],
 )
 def test_punctuation_and_sentences(raw, expected):
-    assert [" ".join(words) for words in text.sentences(raw)] == expected
+    assert [" ".join(words) for words in sentences(raw)] == expected
 
 
 @settings(derandomize=True, max_examples=200, deadline=None)
 @given(st.text())
 def test_composed_and_decomposed_text_agree(raw):
-    assert text.sentences(unicodedata.normalize("NFD", raw)) == text.sentences(raw)
+    raw = raw.replace("\0", " ")  # A file that has one is refused.
+    assert sentences(unicodedata.normalize("NFD", raw)) == sentences(raw)
 
 
 @pytest.mark.parametrize(
@@ -194,7 +195,7 @@ PROSE = "The ferry left before dawn. Dr. Okoro watched the gulls and counted the
 @given(st.integers(25, 100), st.integers(3, 9))
 def test_wrapping_changes_no_sentence(width, repeats):
     paragraph = " ".join([PROSE] * repeats)
-    found = text.sentences("\n\n".join([textwrap.fill(paragraph, width)] * 2))
+    found = sentences("\n\n".join([textwrap.fill(paragraph, width)] * 2))
     assert list(map(len, found)) == [5, 9] * 2 * repeats
 
 
@@ -322,7 +323,7 @@ def test_the_corpus_script_leaves_out_synonyms(tmp_path):
 
 def test_one_full_stop_does_not_join_short_lines():
     lines = ["the robin flies", "the robin sings", "the dog barks", "the bat flies."]
-    assert len(text.sentences("\n".join(lines))) == 4
+    assert len(sentences("\n".join(lines))) == 4
 
 
 def test_lines_that_start_with_capitals_are_not_wrapped_prose():
@@ -331,8 +332,8 @@ def test_lines_that_start_with_capitals_are_not_wrapped_prose():
         "Storm leaves thousands without power along the northern coast",
         "Scientists find a new species of frog in the forests of Peru",
     ]
-    assert len(text.sentences("\n".join(lines * 20))) == 60
-    assert len(text.sentences("He was thirsty. He drank some\nShe was tired. She went to")) == 4
+    assert len(sentences("\n".join(lines * 20))) == 60
+    assert len(sentences("He was thirsty. He drank some\nShe was tired. She went to")) == 4
 
 
 def test_an_indent_starts_a_paragraph(read):

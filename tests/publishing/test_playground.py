@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy import linalg
 
-from dsmtools.io.text import sentences
+from publishing.checks.reading import sentences
 from publishing.playground import HERE
 from publishing.playground.presets import ANIMALS, STORY
 from tests.publishing.node import evaluate, needs_node

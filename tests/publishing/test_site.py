@@ -14,7 +14,7 @@ from bs4 import BeautifulSoup
 from nbclient import NotebookClient
 from PIL import Image
 
-from dsmtools.book.kernel import ThisPython
+from dsmtools.book.runner import ThisPython
 from publishing.extensions.repository_buttons import add_buttons
 from tests.helpers import ROOT
 from tests.helpers.books import code, quote, write_book

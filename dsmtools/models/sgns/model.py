@@ -3,14 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 from scipy.special import expit as sigmoid
 
-from dsmtools._utils import checks
-from dsmtools._utils.progress import progress_bar
-from dsmtools._utils.types import Array
+from dsmtools._utils import Array, checks, progress_bar
 from dsmtools.corpus import Corpus, Text, as_corpus
 from dsmtools.models.base import Batched, settings_of
 from dsmtools.models.defaults import pruned
@@ -94,17 +92,14 @@ class SGNS(Word2Vec, Batched):
     'mouse'
     """
 
-    engine: str = "numba"
-    accidents: str | None = None
+    engine: Literal["numba", "gensim"] = "numba"
+    accidents: Literal["word2vecf", "negatives", "start"] | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        checks.choice("engine", self.engine, ("numba", "gensim"))
         if self.engine == "gensim":
             check_for_gensim(self)
-        if self.accidents is not None:
-            checks.choice("accidents", self.accidents, ("word2vecf", "negatives", "start"))
-            if self.engine == "gensim":
+            if self.accidents is not None:
                 raise ValueError("accidents needs engine='numba'")
 
     def fit(self, corpus: Text) -> Space:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from dsmtools._utils.types import Array
+from dsmtools._utils import Array
 from dsmtools.corpus import Corpus, generator
 from dsmtools.models.defaults import passes
 from dsmtools.models.word2vec import Word2Vec

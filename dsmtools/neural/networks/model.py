@@ -8,8 +8,7 @@ from typing import Any, Generic, Self, TypeVar
 
 import numpy as np
 
-from dsmtools._utils import checks
-from dsmtools._utils.types import Array
+from dsmtools._utils import Array, checks
 from dsmtools.corpus import Corpus, Sentence, as_corpus, generator
 from dsmtools.models.base import Batched
 from dsmtools.models.defaults import pruned

@@ -7,9 +7,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from dsmtools._utils import checks
-from dsmtools._utils.progress import progress_bar
-from dsmtools._utils.types import Array
+from dsmtools._utils import Array, checks, progress_bar
 from dsmtools.corpus import Corpus, Sentence, as_corpus
 from dsmtools.models.base import settings_of
 from dsmtools.neural.gpt import Cache, softmax

@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from dsmtools._utils import checks
-from dsmtools._utils.types import Array
+from dsmtools._utils import Array, checks
 from dsmtools.corpus import Corpus
 from dsmtools.neural.networks.model import NetworkModel
 from dsmtools.neural.networks.network import Network

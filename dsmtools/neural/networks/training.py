@@ -19,8 +19,7 @@ import jax.numpy as jnp
 import numpy as np
 import optax
 
-from dsmtools._utils.progress import progress_bar
-from dsmtools._utils.types import Array
+from dsmtools._utils import Array, progress_bar
 from dsmtools.neural.stream import Stream
 
 BATCH = 128  # tokens in one update, padding included

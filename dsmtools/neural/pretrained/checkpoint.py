@@ -10,8 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from dsmtools._utils import checks
-from dsmtools._utils.types import Array
+from dsmtools._utils import Array, checks
 from dsmtools.corpus import generator
 from dsmtools.neural import gpt, llama
 

@@ -1,12 +1,12 @@
 """Find a model's folder, and fetch it from the Hugging Face Hub if it is not on this machine."""
 
-import os
 import re
 from pathlib import Path
 from textwrap import shorten
 
 from tqdm import tqdm
 
+from dsmtools._utils import FileName
 from dsmtools.neural.pretrained import checkpoint
 from dsmtools.neural.pretrained.checkpoint import CONFIG, DESCRIPTIONS, NO_PICKLES, TOKENIZER
 
@@ -18,9 +18,7 @@ BOOK_MODELS = {
 }
 
 
-def locate(
-    name: str | os.PathLike[str], revision: str | None = None, download: bool = True
-) -> Path:
+def locate(name: FileName, revision: str | None = None, download: bool = True) -> Path:
     """Return the folder of a model. One that is already here costs no request."""
     path = Path(name).expanduser()
     if name and path.is_dir():

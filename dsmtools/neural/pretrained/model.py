@@ -1,6 +1,5 @@
 """A pretrained model, as a language model and as a source of word vectors."""
 
-import os
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
@@ -12,9 +11,7 @@ import numpy as np
 import pandas as pd
 
 from dsmtools import __version__
-from dsmtools._utils import checks
-from dsmtools._utils.progress import progress_bar
-from dsmtools._utils.types import Array
+from dsmtools._utils import Array, FileName, checks, progress_bar
 from dsmtools.corpus import Sentence, Text, normal_form
 from dsmtools.neural.gpt import Cache, softmax
 from dsmtools.neural.language import LanguageModel, one_text, ranked
@@ -27,7 +24,7 @@ _COMMON = 3  # directions that `space` removes
 
 
 def pretrained(
-    name: str | os.PathLike[str],
+    name: FileName,
     *,
     revision: str | None = None,
     download: bool = True,

@@ -12,7 +12,7 @@ import warnings
 from collections.abc import Sequence
 
 import dsmtools
-from dsmtools.tools.cli import book, evaluate, grade, replicate, vectors
+from dsmtools.tools.cli import book, evaluate, grade, vectors
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -23,19 +23,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     >>> main(["run", "no_such_chapter"])
     1
     """
-    parser = argparse.ArgumentParser(
-        prog="dsmtools", description="Build, run and compare distributional semantic models."
-    )
-    parser.add_argument("--version", action="version", version=f"dsmtools {dsmtools.__version__}")
-    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (book, replicate, vectors, evaluate, grade):
-        module.register(subparsers)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # a pipe on Windows cannot hold every word
     with warnings.catch_warnings():
         warnings.showwarning = lambda message, *_, **__: _report("warning", message)
         try:
-            args = parser.parse_args(argv)
+            args = _parser().parse_args(argv)
             args.handler(args)
             return 0
         except KeyError as error:
@@ -53,6 +46,17 @@ def main(argv: Sequence[str] | None = None) -> int:
             _report("error", "interrupted")
             return 130
     return 1
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="dsmtools", description="Build, run and compare distributional semantic models."
+    )
+    parser.add_argument("--version", action="version", version=f"dsmtools {dsmtools.__version__}")
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for module in (book, vectors, evaluate, grade):
+        module.register(subparsers)
+    return parser
 
 
 def _report(kind: str, message: object) -> None:

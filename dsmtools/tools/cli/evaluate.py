@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 import dsmtools
-from dsmtools._utils.files import check_output
 from dsmtools.tools.cli import options
 
 # Each flag's task, the options of reading that it takes, its built-in test and its help.
@@ -62,6 +61,8 @@ def evaluate(args: argparse.Namespace) -> None:
     read-out. A test that cannot be scored does not stop the rest.
     """
     import pandas as pd
+
+    from dsmtools._utils.files import check_output
 
     more = [name for name in args.ratings if _SPACE.fullmatch(name)]
     files = list(dict.fromkeys(map(Path, [args.file, *more, *args.against])))

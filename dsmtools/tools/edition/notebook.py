@@ -15,9 +15,7 @@ import dsmtools
 from dsmtools._utils import checks
 from dsmtools.book import params
 from dsmtools.book.interactive import MIME_TYPE
-from dsmtools.book.notice import watch_code
-from dsmtools.tools.edition.pages import START, Index, figure_options, is_kept, tags
-from dsmtools.tools.edition.syntax import split
+from dsmtools.tools.edition.pages import START, Index, figure_options, is_kept, split, tags
 from dsmtools.tools.edition.text import ANCHOR, Blocks, anchor, folded
 
 # A chapter may be downloaded alone, so this cannot lean on a link.
@@ -138,7 +136,7 @@ def _code(source: Node, blocks: Blocks, site: str) -> list[Any]:
             output.data["text/html"] = _SPANNING.sub(r'\1 style="text-align:center"', table)
     if "parameters" in kept:  # The set-up is not above it, where a reader might not run it.
         defaults = params.defaults(new_notebook(cells=[source]))
-        code = f"{SET_UP_LINE}{install_code(site)}\n{watch_code(defaults)}"
+        code = f"{SET_UP_LINE}{install_code(site)}\n{params.watch_code(defaults)}"
         return [INSTALL_NOTE, cell, new_code_cell(code, metadata=_COLLAPSED | {"name": "set-up"})]
     if "caption" not in figure:
         return [cell]

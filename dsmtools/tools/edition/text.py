@@ -9,8 +9,16 @@ from typing import Any
 from markdown_it import MarkdownIt
 
 from dsmtools.tools.edition.citations import AuthorYearStyle, short_authors
-from dsmtools.tools.edition.pages import Index, Page, Target, site_only
-from dsmtools.tools.edition.syntax import Block, glossary_entries, slug, split
+from dsmtools.tools.edition.pages import (
+    Block,
+    Index,
+    Page,
+    Target,
+    glossary_entries,
+    site_only,
+    slug,
+    split,
+)
 
 # A code span is matched as well, so that markup inside it is passed over.
 _MARKUP = re.compile(

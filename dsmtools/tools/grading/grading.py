@@ -11,9 +11,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from dsmtools._utils import checks
+from dsmtools._utils import checks, progress_bar
 from dsmtools._utils.files import check_output, free_name
-from dsmtools._utils.progress import progress_bar
 from dsmtools.io.export import to_csv
 from dsmtools.tools.grading.course import Course, Key
 from dsmtools.tools.grading.marking import Scheme

@@ -16,8 +16,8 @@ from nbformat import NotebookNode, v4
 from nbgrader import preprocessors
 from nbgrader.utils import is_grade, is_solution
 
+from dsmtools._utils import progress_bar
 from dsmtools._utils.files import check_folder
-from dsmtools._utils.progress import progress_bar
 from dsmtools.book.params import read_notebook
 from dsmtools.tools.grading.course import Course, Key, create, find_assignment
 from dsmtools.tools.grading.roster import fold

@@ -18,10 +18,12 @@ from pathlib import Path
 
 import psutil
 
-from dsmtools._utils import memory
+from dsmtools._utils import checks
 from dsmtools.tools.grading import worker
 
-MEMORY = min(4 * 10**9, memory.limit() // 2)  # for a submission's processes and files together
+MEMORY = min(
+    4 * 10**9, checks.memory_limit() // 2
+)  # for a submission's processes and files together
 TOO_LONG, TOO_BIG, CRASHED = "ran for too long", "ran out of memory", "Python exited or crashed"
 _PACKAGE = Path(__file__).parents[2]
 _REMEDY = (

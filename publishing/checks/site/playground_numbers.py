@@ -11,10 +11,10 @@ import numpy as np
 
 import dsmtools as dsm
 from dsmtools._fast import sgns as kernel
-from dsmtools._utils.types import Array
-from dsmtools.io.text import sentences
+from dsmtools._utils import Array
 from dsmtools.models.sgns.training import Training
 from dsmtools.stages.metrics import METRICS
+from publishing.checks.reading import sentences
 from publishing.checks.site.tab import Tab, script
 
 Report = dict[str, Any]  # what playground.js returns
@@ -112,13 +112,14 @@ def _step(tab: Tab, link: str, steps: int) -> Iterator[str]:
     training = Training(dsm.SGNS(window=dsm.Window(int(chosen["window"])), subsample=None), corpus)
     if step["pairs"] != training.per_epoch or _differ(step["noise"], training.noise()):
         yield "the pairs or the chances of negative samples"
-    w, c = (np.array(before[name], np.float32)[:, :, None].copy() for name in "wc")
+    lanes = kernel.Lanes([np.array(before["w"])], [len(step["targets"]) - 1], large=False)
+    lanes.C[lanes.places[0]] = before["c"]
     word = np.array([step["word"]], np.uint32)
     targets = np.array([[target] for target in step["targets"]], np.uint32)
-    rate, takes = np.array([chosen["rate"]], np.float32), np.ones(targets.shape, np.float32)
-    kernel.alone(w, c, w[0].copy(), word, targets, rate, takes)
+    lanes.descend(word, targets, np.array([chosen["rate"]], np.float32))
+    ((w, c),) = lanes.weights()
     # The kernel's sigmoid is good to 5e-5.
-    if _differ(after["w"], w[:, :, 0], 5e-5) or _differ(after["c"], c[:, :, 0], 5e-5):
+    if _differ(after["w"], w, 5e-5) or _differ(after["c"], c, 5e-5):
         yield f"the vectors after step {steps + 1}"
     space = dsm.Space(corpus.words, after["w"], after["c"])
     yield from _answers(after, space.with_contexts(), truth)
