@@ -27,9 +27,7 @@ from dsmtools._utils import Array
 
 f32 = np.float32
 _AHEAD = 2  # pairs
-# What only the kernels call needs no entry from Python, which is slow to compile.
-_NO_ENTRY: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-_inner = njit(error_model="numpy", forceinline=True, **_NO_ENTRY)
+_inlined = njit(error_model="numpy", forceinline=True)
 
 
 class Lanes:
@@ -57,7 +55,7 @@ class Lanes:
         return [(self.W[at].astype(float), self.C[at].astype(float)) for at in self.places]
 
 
-@njit(error_model="numpy", forceinline=True)
+@_inlined
 def sigmoid(x: Any) -> Any:
     """1 / (1 + exp(-x)) to within 5e-5, as a ratio of polynomials, for a number or a pack."""
     h = clip(x * f32(0.5), f32(-4.97), f32(4.97))
@@ -102,7 +100,7 @@ def abreast(
                     store(C, target + at, c + g * load(w, at, zero))
 
 
-@_inner
+@_inlined
 def _dot(few: int, w: Array, C: Array, target: int) -> Any:
     if few:
         dot = zeros(1)

@@ -98,13 +98,28 @@ class SRN(NetworkModel[TrainedSRN]):
 
 
 def _logits(w: Mapping[str, Any], ids: Any, positions: Any, through_time: bool, jax: Any) -> Any:
-    def step(state: Any, token: Any) -> Any:
-        vector, goes_on = token
-        context = goes_on * (state if through_time else jax.lax.stop_gradient(state))
-        state = jax.numpy.tanh(vector + context @ w["recurrent"])
-        return state, state
+    def forward(vectors: Any, goes_on: Any, recurrent: Any) -> Any:
+        def step(state: Any, token: Any) -> Any:
+            state = jax.numpy.tanh(token[0] + (token[1] * state) @ recurrent)
+            return state, state
 
-    vectors = w["input"][ids.T] + w["hidden_bias"]
-    tokens = vectors, positions.T[..., None] > 0
-    _, states = jax.lax.scan(step, jax.numpy.zeros_like(vectors[0]), tokens)
+        _, states = jax.lax.scan(step, jax.numpy.zeros_like(vectors[0]), (vectors, goes_on))
+        return states, (states, goes_on, recurrent)
+
+    def backward(kept: Any, errors: Any) -> Any:
+        """Pass errors back. JAX's own rule, which sums `recurrent`'s word by word, is slower."""
+        states, goes_on, recurrent = kept
+
+        def step(later: Any, token: Any) -> Any:
+            error, slope, joined = token
+            error = (error + later) * slope
+            return joined * (error @ recurrent.T) if through_time else later, error
+
+        tokens = errors, 1 - states**2, goes_on
+        _, errors = jax.lax.scan(step, jax.numpy.zeros_like(errors[0]), tokens, reverse=True)
+        return errors, None, jax.numpy.einsum("tbi,tbj->ij", goes_on[1:] * states[:-1], errors[1:])
+
+    read = jax.custom_vjp(lambda *given: forward(*given)[0])
+    read.defvjp(forward, backward)
+    states = read(w["input"][ids.T] + w["hidden_bias"], positions.T[..., None] > 0, w["recurrent"])
     return states.swapaxes(0, 1) @ w["output"].T + w["output_bias"]

@@ -32,8 +32,10 @@ _ROUND = 32  # The vocabulary is padded to a multiple, since a small sample may 
 _OPTIMISER = optax.chain(optax.clip_by_global_norm(1.0), optax.scale_by_adam())
 # A context, so that the user's own JAX settings stay as they are. Old JAX keeps it elsewhere.
 _double_precision = vars(jax if hasattr(jax, "enable_x64") else jax.experimental)["enable_x64"]
-# XLA's earlier code generator compiles in half the time. Other versions may lack the option.
-_OPTIONS = {"xla_cpu_use_fusion_emitters": False} if jax.__version__.startswith("0.10.") else None
+# The steps are tiny, so both compiling and running are quicker with less of XLA's cleverness.
+_OPTIONS: dict[str, Any] = {"xla_backend_optimization_level": 1}
+if jax.__version__.startswith("0.10."):  # Another version may refuse the option.
+    _OPTIONS["xla_cpu_scheduler_type"] = "CPU_SCHEDULER_TYPE_MEMORY_OPTIMIZED"
 
 Layout = tuple[tuple[str, tuple[int, ...]], ...]
 
