@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _BLOCK = 10_000
-_FEW = 500  # words, whose pairs take less time to compare than a look at the memory does
 
 
 class Space:
@@ -305,9 +304,8 @@ class Space:
 
     def _square(self, words: Iterable[str] | None) -> list[str]:
         labels = checks.words(self.words if words is None else words)
-        if len(labels) > _FEW:
-            what = f"comparing all pairs of {len(labels):,} words"
-            checks.fits_in_memory(what, 5 * len(labels) ** 2, "pass a shorter list of words")
+        what = f"comparing all pairs of {len(labels):,} words"
+        checks.fits_in_memory(what, 5 * len(labels) ** 2, "pass a shorter list of words")
         return labels
 
     def __contains__(self, word: object) -> bool:

@@ -118,8 +118,9 @@ def suggestion(text: str, known: Iterable[str]) -> str:
 
 def fits_in_memory(what: str, cells: float, remedy: str, bytes_per_cell: int = 8) -> None:
     """Refuse work that needs more than half of the memory allowed, before it starts."""
-    needed, limit = float(cells) * bytes_per_cell, memory_limit() / 2
-    if needed > limit:
+    needed = float(cells) * bytes_per_cell
+    # Sweeps ask thousands of times about small things, and reading the limit is slow.
+    if needed > 1e6 and needed > (limit := memory_limit() / 2):
         raise ValueError(
             f"{what} needs about {needed / 1e9:,.1f} GB, over the limit of {limit / 1e9:,.1f} GB "
             f"(half of the memory that this process may use); {remedy}"

@@ -51,7 +51,8 @@ def matrix_of(space: Scored, words: Sequence[str], metric: str) -> Array:
         if word not in space.index or word not in space.columns:
             hint = checks.suggestion(word, map(str, space.index))
             raise KeyError(f"{word!r} is not a row and a column of the matrix{hint}")
-    values = space.loc[list(words), list(words)].to_numpy(dtype=float)
+    in_order = space.index.tolist() == list(words) == space.columns.tolist()  # `loc` is slow.
+    values = (space if in_order else space.loc[list(words), list(words)]).to_numpy(float, copy=True)
     if np.isnan(values).any():
         raise ValueError("the matrix of similarities has missing values")
     return values

@@ -80,13 +80,16 @@ def _sample(
 ) -> None:
     """Redraw every token's topic, in place. No sum is reordered, so all processors agree."""
     (words, topics), (alpha, beta) = counts.shape, priors
-    totals, below = counts.sum(axis=0), np.empty(topics)
+    below, pull, totals = np.empty(topics), np.empty(topics), np.zeros(topics, np.int32)
+    for z in assigned:
+        totals[z] += 1
     for d in range(len(bounds) - 1):
         here = np.zeros(topics, np.int32)
         for t in range(bounds[d], bounds[d + 1]):
             here[assigned[t]] += 1
         # The part of the chance that does not depend on the word.
-        pull = (here + alpha) / (totals + words * beta)
+        for k in range(topics):
+            pull[k] = (here[k] + alpha) / (totals[k] + words * beta)
         for t in range(bounds[d], bounds[d + 1]):
             row, z = counts[tokens[t]], assigned[t]
             for step in (-1, 1):  # Take the token out of its topic, then put it into a new one.
@@ -95,7 +98,10 @@ def _sample(
                     for k in range(topics):
                         total += (row[k] + beta) * pull[k]
                         below[k] = total
-                    z = assigned[t] = np.searchsorted(below, draws[t] * total)
+                    z = 0  # NumPy's search and sums would each take seconds to compile.
+                    for k in range(topics):
+                        z += below[k] < draws[t] * total
+                    assigned[t] = z
                 row[z] += step
                 here[z] += step
                 totals[z] += step
