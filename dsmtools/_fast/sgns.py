@@ -26,7 +26,7 @@ from dsmtools._fast.compiled import (
 from dsmtools._utils import Array
 
 f32 = np.float32
-_AHEAD = 2  # pairs
+_AHEAD = 4  # pairs
 _inlined = njit(error_model="numpy", forceinline=True)
 
 
