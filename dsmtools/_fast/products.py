@@ -1,6 +1,7 @@
-"""Products of sparse matrices."""
+"""Products that SciPy and BLAS are slow at: a large matrix times a few vectors."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -14,7 +15,7 @@ _AHEAD = np.uint64(24)  # cells; a large vocabulary's block does not fit in the 
 def product(matrix: Sparse, block: Array, transposed: bool = False) -> Array:
     """Return ``matrix @ block``, or ``matrix.T @ block``, in about half of SciPy's time.
 
-    It works in single precision, a pack of columns at a time.
+    It works in single precision, on a block of at most `PACK` columns.
 
     Examples
     --------
@@ -23,14 +24,10 @@ def product(matrix: Sparse, block: Array, transposed: bool = False) -> Array:
     [[11.0]]
     """
     rows, columns = matrix.shape[::-1] if transposed else matrix.shape
-    parts = []
-    for start in range(0, block.shape[1], PACK):
-        some = block[:, start : start + PACK]
-        given, result = aligned_zeros(columns, PACK), aligned_zeros(rows, PACK)
-        given[:, : some.shape[1]] = some
-        _multiply(matrix.indptr, matrix.indices, matrix.data, given, result, transposed)
-        parts.append(result[:, : some.shape[1]])
-    return parts[0] if len(parts) == 1 else np.hstack(parts)
+    given, result = aligned_zeros(columns, PACK), aligned_zeros(rows, PACK)
+    given[:, : block.shape[1]] = block
+    _multiply(matrix.indptr, matrix.indices, matrix.data, given, result, transposed)
+    return result[:, : block.shape[1]]
 
 
 @compiled
@@ -84,3 +81,29 @@ def _add(
         weight = weights[i]
         for cell in range(starts[held[i]], starts[held[i] + 1]):
             sums[rows[cell]] += weight * values[cell]
+
+
+def linear(x: Array, weights: Array) -> Array:
+    """Return ``x @ weights.T``. For a few rows, BLAS spends half its time rearranging weights."""
+    if x.ndim != 2 or not 1 < len(x) <= 3 * PACK or len(weights) < 6 or x.dtype != np.float32:
+        return x @ weights.T
+    given, result = (aligned_zeros(n, len(x) + -len(x) % PACK) for n in weights.shape[::-1])
+    given[:, : len(x)] = x.T
+    _six_rows_at_a_time(np.ascontiguousarray(weights, np.float32), given, result)
+    return result[:, : len(x)].T.copy()
+
+
+@partial(compiled, fastmath={"contract"})  # As in BLAS, the last bit depends on the processor.
+def _six_rows_at_a_time(w: Array, given: Array, result: Array) -> None:
+    zero, (size, width) = zeros(PACK), given.shape
+    for start in range(0, len(w), 6):
+        row = min(start, len(w) - 6)
+        for at in range(0, width, PACK):
+            a = b = c = d = e = f = zero
+            for k in range(size):
+                prefetch(w, (row + 6) * size + 6 * k)
+                x = load(given, k * width + at, zero)
+                a, b, c = a + w[row, k] * x, b + w[row + 1, k] * x, c + w[row + 2, k] * x
+                d, e, f = d + w[row + 3, k] * x, e + w[row + 4, k] * x, f + w[row + 5, k] * x
+            for i, sums in enumerate((a, b, c, d, e, f)):
+                store(result, (row + i) * width + at, sums)

@@ -82,7 +82,7 @@ def test_single_precision_is_kept_only_where_it_is_enough(form, monkeypatch):
         assert_allclose(cosines(svd, partial, side), cosines(svd, full, side), atol=3e-4)
 
 
-@given(tables, st.integers(1, 40), st.booleans())
+@given(tables, st.integers(1, 16), st.booleans())
 def test_the_compiled_product_agrees_with_numpy(table, columns, transposed):
     full = table.T if transposed else table
     block = np.arange(full.shape[1] * columns).reshape(-1, columns) - 7.0

@@ -84,7 +84,7 @@ class NetworkModel(Batched, Generic[N]):
         stream = Stream(ranks[tokens[tokens != end]], text.bounds(), 0, self.length)
         by_word, others = self._start(size, generator(self.seed))
         networks = {}
-        for seen, learnt in train(self, self._forward(), stream, by_word, others, points):
+        for seen, learnt in train(self, self._forward(blank), stream, by_word, others, points):
             networks[seen] = copy(blank)
             networks[seen].weights = learnt | {name: learnt[name][ranks] for name in by_word}
         return networks
@@ -95,7 +95,7 @@ class NetworkModel(Batched, Generic[N]):
         """Draw the first weights: those with a row for each of `size` tokens, and the others."""
         raise NotImplementedError
 
-    def _forward(self) -> tuple[Callable[..., Any], Any]:
+    def _forward(self, network: N) -> tuple[Callable[..., Any], Any]:
         """Return a function for JAX to differentiate, and the one setting that it takes.
 
         It maps weights, rows of ids, their positions, that setting and ``jax`` to logits.

@@ -90,7 +90,7 @@ class SRN(NetworkModel[TrainedSRN]):
             {"recurrent": recurrent, "hidden_bias": np.zeros(self.dim)},
         )
 
-    def _forward(self) -> tuple[Callable[..., Any], Any]:
+    def _forward(self, network: TrainedSRN) -> tuple[Callable[..., Any], Any]:
         return _logits, bool(self.through_time)
 
     def _network(self, corpus: Corpus, kept: Corpus) -> TrainedSRN:

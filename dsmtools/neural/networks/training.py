@@ -63,7 +63,9 @@ def train(
     updates = ceil(epochs * len(rows) / height)
 
     grain = 2.0 ** (frexp(model.rate)[1] - _BITS)  # A power of two, so its multiples are exact.
-    state, done, seen = _at_rest(flat), 0, 0
+    with _double_precision(True):  # Adam starts from NumPy's zeros, which need no compiling.
+        shapes = jax.eval_shape(_OPTIMISER.init, flat)
+    state, done, seen = jax.tree.map(lambda x: np.zeros(x.shape, x.dtype), shapes), 0, 0
     with progress_bar(type(model).__name__, epochs * len(stream.inputs), unit=" tokens") as bar:
         for stop in sorted({round(fraction * updates) for fraction in fractions}):
             while done < stop:
@@ -91,14 +93,6 @@ def _named(flat: Any, layout: Layout, split: Callable[..., Any] = np.split) -> d
     ends = np.cumsum([prod(shape) for _, shape in layout])[:-1]
     parts = zip(layout, split(flat, ends), strict=True)
     return {name: part.reshape(shape) for (name, shape), part in parts}
-
-
-def _at_rest(flat: Array) -> Any:
-    """Return the optimiser's first state as NumPy's zeros, for which nothing is compiled."""
-    with _double_precision(True):
-        return jax.tree.map(
-            lambda x: np.zeros(x.shape, x.dtype), jax.eval_shape(_OPTIMISER.init, flat)
-        )
 
 
 @partial(jax.jit, static_argnums=(0, 1, 2), compiler_options=_OPTIONS)

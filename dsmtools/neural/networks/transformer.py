@@ -24,7 +24,7 @@ class TrainedTransformer(Network):
     @property
     def heads(self) -> int:
         """The number of attention heads in each block."""
-        return _heads(self.model)
+        return int(self.model.heads or 2 - self.dim % 2)
 
     @property
     def layers(self) -> int:
@@ -114,15 +114,11 @@ class Transformer(NetworkModel[TrainedTransformer]):
         reading, predicting = rng.normal(0, 0.02, (size, 2, self.dim)).swapaxes(0, 1)
         return {"wte.weight": reading, "lm_head.weight": predicting}, weights
 
-    def _forward(self) -> tuple[Callable[..., Any], Any]:
-        return _logits, _heads(self)
+    def _forward(self, network: TrainedTransformer) -> tuple[Callable[..., Any], Any]:
+        return _logits, network.heads
 
     def _network(self, corpus: Corpus, kept: Corpus) -> TrainedTransformer:
         return TrainedTransformer(self, corpus, kept)
-
-
-def _heads(model: Transformer) -> int:
-    return int(model.heads or 2 - model.dim % 2)
 
 
 def _logits(w: Mapping[str, Any], ids: Any, positions: Any, heads: int, jax: Any) -> Any:
