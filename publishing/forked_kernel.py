@@ -10,6 +10,7 @@ import io
 import multiprocessing
 import os
 import signal
+import threading
 from typing import Any
 
 from jupyter_client.connect import KernelConnectionInfo
@@ -28,7 +29,14 @@ def warm_up() -> None:
         importlib.import_module(name)
     import numba
     from matplotlib.figure import Figure
+    from tqdm import tqdm
 
+    from dsmtools import datasets
+
+    # A progress bar would otherwise leave a thread here, and one lock in all the kernels.
+    tqdm.monitor_interval = 0
+    tqdm.set_lock(threading.RLock())
+    datasets.wordnet_glosses()  # Six chapters would each take a second to read them.
     numba.njit(lambda x: x)(0)
     Figure().add_subplot(title="$x$").figure.savefig(io.BytesIO())  # type: ignore[union-attr]
 

@@ -174,8 +174,10 @@ class ItemTask(ABC):
         named = spaces.values() if isinstance(spaces, Mapping) else ()
         if not named or not all(isinstance(space, Space) for space in named):
             raise ValueError('spaces must be a dict that names each Space, as in {"a": a, "b": b}')
-        shared = shared_words(space.words for space in named)
-        marks = {name: self.marks(cut_to(x, shared), metric) for name, x in spaces.items()}
+        if self.has_rivals:
+            shared = shared_words(space.words for space in named)
+            spaces = {name: cut_to(space, shared) for name, space in spaces.items()}
+        marks = {name: self.marks(space, metric) for name, space in spaces.items()}
         return self._table(marks, resamples, seed)
 
     def uncovered(self) -> str:
