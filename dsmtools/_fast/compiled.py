@@ -24,9 +24,9 @@ _INT = ir.IntType(32)
 _intrinsic: Any = extending.intrinsic  # Its stubs count the first argument, which Numba supplies.
 
 
-def compiled(function: Callable[..., Any], **options: Any) -> Callable[..., Any]:
+def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile a function on its first call, and keep the result on disk where that is possible."""
-    options |= {"nogil": True, "error_model": "numpy"}
+    options: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
     try:
         return njit(cache=True, **options)(function)
     except RuntimeError:  # Neither the package's folder nor the user's cache can be written.

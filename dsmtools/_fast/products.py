@@ -1,7 +1,6 @@
-"""Products that SciPy and BLAS are slow at: a large matrix times a few vectors."""
+"""Products of sparse matrices."""
 
 from collections.abc import Iterator
-from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -81,29 +80,3 @@ def _add(
         weight = weights[i]
         for cell in range(starts[held[i]], starts[held[i] + 1]):
             sums[rows[cell]] += weight * values[cell]
-
-
-def linear(x: Array, weights: Array) -> Array:
-    """Return ``x @ weights.T``. For a few rows, BLAS spends half its time rearranging weights."""
-    if x.ndim != 2 or not 1 < len(x) <= 3 * PACK or len(weights) < 6 or x.dtype != np.float32:
-        return x @ weights.T
-    given, result = (aligned_zeros(n, len(x) + -len(x) % PACK) for n in weights.shape[::-1])
-    given[:, : len(x)] = x.T
-    _six_rows_at_a_time(np.ascontiguousarray(weights, np.float32), given, result)
-    return result[:, : len(x)].T.copy()
-
-
-@partial(compiled, fastmath={"contract"})  # As in BLAS, the last bit depends on the processor.
-def _six_rows_at_a_time(w: Array, given: Array, result: Array) -> None:
-    zero, (size, width) = zeros(PACK), given.shape
-    for start in range(0, len(w), 6):
-        row = min(start, len(w) - 6)
-        for at in range(0, width, PACK):
-            a = b = c = d = e = f = zero
-            for k in range(size):
-                prefetch(w, (row + 6) * size + 6 * k)
-                x = load(given, k * width + at, zero)
-                a, b, c = a + w[row, k] * x, b + w[row + 1, k] * x, c + w[row + 2, k] * x
-                d, e, f = d + w[row + 3, k] * x, e + w[row + 4, k] * x, f + w[row + 5, k] * x
-            for i, sums in enumerate((a, b, c, d, e, f)):
-                store(result, (row + i) * width + at, sums)

@@ -47,9 +47,11 @@ def leading(matrix: OffsetMatrix, k: int, tolerance: float) -> tuple[Array, Arra
 
 def _right_side(tall: OffsetMatrix, k: int, width: int = WIDTH) -> tuple[Array, Array]:
     """Return the squares of the first `k` singular values, and V, from the Gram matrix."""
-    values, v = leading_eigenvectors(
-        lambda x: tall.times(tall.times(x), True), tall.shape[1], k, tall.sparse.dtype, width
-    )
+
+    def gram(block: Array) -> Array:
+        return tall.times(tall.times(block), transposed=True)
+
+    values, v = leading_eigenvectors(gram, tall.shape[1], k, tall.sparse.dtype, width)
     return values, np.ascontiguousarray(v, dtype=float)
 
 

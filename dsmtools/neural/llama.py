@@ -10,7 +10,6 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from dsmtools._fast import products
 from dsmtools._utils import Array
 from dsmtools.neural.gpt import Cache, attend, remember
 
@@ -54,7 +53,7 @@ def forward(
     cos, sin = np.cos(angles).astype(x.dtype), np.sin(angles).astype(x.dtype)
 
     def linear(x: Array, name: str) -> Array:
-        return products.linear(x, weights[f"{name}.weight"])
+        return x @ weights[f"{name}.weight"].T
 
     def norm(x: Array, name: str) -> Array:
         return x / np.sqrt((x * x).mean(-1, keepdims=True) + epsilon) * weights[f"{name}.weight"]

@@ -4,15 +4,16 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
 from importlib.util import find_spec
-from typing import Any, Generic, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Generic, Literal, Self, TypeVar
 
 import numpy as np
 
-from dsmtools._utils import Array, checks
-from dsmtools.corpus import Corpus, Sentence, as_corpus, generator
+from dsmtools._utils import checks
+from dsmtools._utils.checks import Auto, Checked, Natural, Whole
+from dsmtools.corpus import Corpus, Text, as_corpus, generator
 from dsmtools.models.base import Batched
 from dsmtools.models.defaults import pruned
-from dsmtools.neural.networks.network import VECTORS, Network
+from dsmtools.neural.networks.network import Network, Weights
 from dsmtools.neural.stream import Stream
 from dsmtools.space import Space
 
@@ -20,46 +21,33 @@ N = TypeVar("N", bound=Network)
 
 
 @dataclass(frozen=True)
-class NetworkModel(Batched, Generic[N]):
+class NetworkModel(Checked, Batched, Generic[N]):
     """A network that learns to predict the next word. `SRN` describes the settings."""
 
-    dim: int = 50
-    seed: int = 0
-    epochs: int | None = None
-    rate: float = 0.01
-    vectors: str = "hidden"
-    length: int = 64
-    min_count: int | str = field(default="auto", kw_only=True)
-    max_words: int | None = field(default=2_000, kw_only=True)
+    dim: Whole = 50
+    seed: Natural = 0
+    epochs: Natural | None = None
+    rate: Annotated[float, 1e-9, 1] = 0.01
+    vectors: Literal["input", "output", "hidden"] = "hidden"
+    length: Whole = 64
+    min_count: Whole | Auto = field(default="auto", kw_only=True)
+    max_words: Whole | None = field(default=2_000, kw_only=True)
+    _trained: ClassVar[Any]  # the kind of `Network` that training gives
 
-    def __post_init__(self) -> None:
-        checks.whole("dim", self.dim)
-        checks.whole("length", self.length)
-        checks.whole("seed", self.seed, minimum=0)
-        checks.whole_or(None, "epochs", self.epochs, minimum=0)
-        checks.whole_or("auto", "min_count", self.min_count)
-        checks.whole_or(None, "max_words", self.max_words)
-        checks.number("rate", self.rate, 1e-9, 1)
-        checks.choice("vectors", self.vectors, VECTORS)
-
-    def fit(self, corpus: Corpus | Iterable[Sentence]) -> Space:
+    def fit(self, corpus: Text) -> Space:
         """Train, and return the space of the chosen `vectors`."""
         return self.train(corpus).space()
 
-    def train(self, corpus: Corpus | Iterable[Sentence]) -> N:
+    def train(self, corpus: Text) -> N:
         """Train, and return the whole network."""
         (network,) = self.history(corpus, [1]).values()
         return network
 
-    def snapshots(
-        self, corpus: Corpus | Iterable[Sentence], fractions: Iterable[float]
-    ) -> dict[int, Space]:
+    def snapshots(self, corpus: Text, fractions: Iterable[float]) -> dict[int, Space]:
         """Return the space of each network in `history`."""
         return {seen: network.space() for seen, network in self.history(corpus, fractions).items()}
 
-    def history(
-        self, corpus: Corpus | Iterable[Sentence], fractions: Iterable[float]
-    ) -> dict[int, N]:
+    def history(self, corpus: Text, fractions: Iterable[float]) -> dict[int, N]:
         """Return the network at several points of one run, keyed by the number of tokens seen.
 
         The `fractions` run from 0 (the starting weights) to 1 (what `train` returns).
@@ -68,7 +56,7 @@ class NetworkModel(Batched, Generic[N]):
         kept = pruned(text, self.min_count)
         if self.max_words and len(kept.words) > self.max_words:
             kept = kept.prune(max_words=self.max_words)
-        blank = self._network(text, kept)
+        blank = self._trained(self, text, kept)
         size, end = len(blank.vocabulary), len(blank.words)
         layers = getattr(self, "layers", 1)
         weights = (2 * size + 12 * layers * self.dim) * self.dim
@@ -89,9 +77,7 @@ class NetworkModel(Batched, Generic[N]):
             networks[seen].weights = learnt | {name: learnt[name][ranks] for name in by_word}
         return networks
 
-    def _start(
-        self, size: int, rng: np.random.Generator
-    ) -> tuple[dict[str, Array], dict[str, Array]]:
+    def _start(self, size: int, rng: np.random.Generator) -> tuple[Weights, Weights]:
         """Draw the first weights: those with a row for each of `size` tokens, and the others."""
         raise NotImplementedError
 
@@ -100,10 +86,6 @@ class NetworkModel(Batched, Generic[N]):
 
         It maps weights, rows of ids, their positions, that setting and ``jax`` to logits.
         """
-        raise NotImplementedError
-
-    def _network(self, corpus: Corpus, kept: Corpus) -> N:
-        """Return a network for the words of `kept`, as yet with no weights."""
         raise NotImplementedError
 
     def _shared(self) -> object:

@@ -1,6 +1,6 @@
 """What can be asked of any trained network. All of it is NumPy."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
@@ -8,13 +8,14 @@ import numpy as np
 from scipy import sparse
 
 from dsmtools._utils import Array, checks, progress_bar
-from dsmtools.corpus import Corpus, Sentence, as_corpus
+from dsmtools.corpus import Corpus, Sentence, Text, as_corpus
 from dsmtools.models.base import settings_of
 from dsmtools.neural.gpt import Cache, softmax
 from dsmtools.neural.language import WordModel
 from dsmtools.neural.stream import Stream
 from dsmtools.space import Space
 
+Weights = dict[str, Array]
 VECTORS = ("input", "output", "hidden")
 _TOKENS = 1024  # at a time, which bounds memory
 
@@ -32,7 +33,7 @@ class Network(WordModel):
 
     def __init__(self, model: Any, corpus: Corpus, kept: Corpus) -> None:
         super().__init__(model, corpus, kept.words, unknown=False)
-        self.weights: dict[str, Array] = {}
+        self.weights: Weights = {}
         self.dim, self._corpus, self._source = int(model.dim), corpus, kept.source
 
     def states(self, sentence: Sentence) -> Array:
@@ -43,9 +44,7 @@ class Network(WordModel):
         """Return a row for each of `pieces`: the chance of each of `vocabulary` coming next."""
         return softmax(self._logits(self._through(self.ids(sentence))))
 
-    def space(
-        self, vectors: str | None = None, corpus: Corpus | Iterable[Sentence] | None = None
-    ) -> Space:
+    def space(self, vectors: str | None = None, corpus: Text | None = None) -> Space:
         """Return a vector for each word.
 
         In each kind of space, ``association(a, b)`` is the predicted probability that b comes

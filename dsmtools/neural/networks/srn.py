@@ -6,10 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from dsmtools._utils import Array, checks
-from dsmtools.corpus import Corpus
+from dsmtools._utils import Array
 from dsmtools.neural.networks.model import NetworkModel
-from dsmtools.neural.networks.network import Network
+from dsmtools.neural.networks.network import Network, Weights
 
 
 class TrainedSRN(Network):
@@ -75,14 +74,9 @@ class SRN(NetworkModel[TrainedSRN]):
     """
 
     through_time: bool = True
+    _trained = TrainedSRN
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        checks.flag("through_time", self.through_time)
-
-    def _start(
-        self, size: int, rng: np.random.Generator
-    ) -> tuple[dict[str, Array], dict[str, Array]]:
+    def _start(self, size: int, rng: np.random.Generator) -> tuple[Weights, Weights]:
         recurrent = rng.normal(0, 0.1 / np.sqrt(self.dim), (self.dim, self.dim))
         reading, predicting = rng.normal(0, 0.02, (size, 2, self.dim)).swapaxes(0, 1)
         return (
@@ -92,9 +86,6 @@ class SRN(NetworkModel[TrainedSRN]):
 
     def _forward(self, network: TrainedSRN) -> tuple[Callable[..., Any], Any]:
         return _logits, bool(self.through_time)
-
-    def _network(self, corpus: Corpus, kept: Corpus) -> TrainedSRN:
-        return TrainedSRN(self, corpus, kept)
 
 
 def _logits(w: Mapping[str, Any], ids: Any, positions: Any, through_time: bool, jax: Any) -> Any:

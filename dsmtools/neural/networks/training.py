@@ -33,8 +33,9 @@ _OPTIMISER = optax.chain(optax.clip_by_global_norm(1.0), optax.scale_by_adam())
 # A context, so that the user's own JAX settings stay as they are. Old JAX keeps it elsewhere.
 _double_precision = vars(jax if hasattr(jax, "enable_x64") else jax.experimental)["enable_x64"]
 # The steps are tiny, so both compiling and running are quicker with less of XLA's cleverness.
-_OPTIONS: dict[str, Any] = {"xla_backend_optimization_level": 1}
-if jax.__version__.startswith("0.10."):  # Another version may refuse the option.
+_OPTIONS: dict[str, Any] = {}
+if jax.__version__.startswith("0.10."):  # Another version may refuse these.
+    _OPTIONS["xla_backend_optimization_level"] = 1
     _OPTIONS["xla_cpu_scheduler_type"] = "CPU_SCHEDULER_TYPE_MEMORY_OPTIMIZED"
 
 Layout = tuple[tuple[str, tuple[int, ...]], ...]

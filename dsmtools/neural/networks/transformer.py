@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
-from dsmtools._utils import Array, checks
-from dsmtools.corpus import Corpus, Sentence
+from dsmtools._utils import Array
+from dsmtools._utils.checks import Whole
+from dsmtools.corpus import Sentence
 from dsmtools.neural import gpt
 from dsmtools.neural.networks.model import NetworkModel
-from dsmtools.neural.networks.network import Network
+from dsmtools.neural.networks.network import Network, Weights
 
 
 class TrainedTransformer(Network):
@@ -89,21 +90,17 @@ class Transformer(NetworkModel[TrainedTransformer]):
     (['<end>', 'man', 'eat'], (1, 2, 3, 3))
     """
 
-    rate: float = 0.003
-    layers: int = 1
-    heads: int | None = None
+    rate: Annotated[float, 1e-9, 1] = 0.003
+    layers: Whole = 1
+    heads: Whole | None = None
+    _trained = TrainedTransformer
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        checks.whole("layers", self.layers)
-        if self.heads is not None:
-            checks.whole("heads", self.heads)
-            if self.dim % self.heads:
-                raise ValueError(f"dim={self.dim} cannot be shared equally by {self.heads} heads")
+        if self.heads and self.dim % self.heads:
+            raise ValueError(f"dim={self.dim} cannot be shared equally by {self.heads} heads")
 
-    def _start(
-        self, size: int, rng: np.random.Generator
-    ) -> tuple[dict[str, Array], dict[str, Array]]:
+    def _start(self, size: int, rng: np.random.Generator) -> tuple[Weights, Weights]:
         weights = {}
         for name, shape in gpt.shapes(0, self.length, self.dim, self.layers).items():
             if len(shape) == 1:
@@ -116,9 +113,6 @@ class Transformer(NetworkModel[TrainedTransformer]):
 
     def _forward(self, network: TrainedTransformer) -> tuple[Callable[..., Any], Any]:
         return _logits, network.heads
-
-    def _network(self, corpus: Corpus, kept: Corpus) -> TrainedTransformer:
-        return TrainedTransformer(self, corpus, kept)
 
 
 def _logits(w: Mapping[str, Any], ids: Any, positions: Any, heads: int, jax: Any) -> Any:
