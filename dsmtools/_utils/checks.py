@@ -1,12 +1,13 @@
 """Checks of arguments and of the memory needed, whose messages name the cause."""
 
-import dataclasses
 import difflib
 import functools
 import math
 import sys
+from collections import ChainMap
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from inspect import get_annotations
 from numbers import Integral, Real
 from pathlib import Path
 from types import NoneType
@@ -27,23 +28,23 @@ class Checked:
     ``Annotated[int, low, high]`` and ``Annotated[float, low, high]`` give a number's range.
     """
 
-    def __post_init__(self: Any) -> None:
-        for field in dataclasses.fields(self):
-            value = getattr(self, field.name)
-            kind, *others = (
-                get_args(field.type) if get_origin(field.type) is Union else [field.type]
-            )
+    def __post_init__(self) -> None:
+        # A user's subclass may mean something else by its annotations.
+        ours = (kind for kind in type(self).__mro__ if kind.__module__.startswith("dsmtools."))
+        for name, hint in ChainMap(*map(get_annotations, ours)).items():
+            value = getattr(self, name)
+            kind, *others = get_args(hint) if get_origin(hint) is Union else [hint]
             if (value is None and NoneType in others) or (Auto in others and value == "auto"):
                 continue
             if kind is bool:
-                flag(field.name, value)
+                flag(name, value)
             elif kind == Positive:
-                positive(field.name, value)
+                positive(name, value)
             elif get_origin(kind) is Literal:
-                choice(field.name, value, get_args(kind))
+                choice(name, value, get_args(kind))
             elif get_origin(kind) is Annotated:
                 base, *limits = get_args(kind)
-                (whole if base is int else number)(field.name, value, *limits)
+                (whole if base is int else number)(name, value, *limits)
 
 
 def whole(name: str, value: object, minimum: int = 1, maximum: float = math.inf) -> None:

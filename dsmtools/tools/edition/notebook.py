@@ -32,6 +32,7 @@ _METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
 }
+# Unless it is centred, a heading over several columns seems to be the last one's.
 _SPANNING = re.compile(r'(<th colspan="\d+") halign="left"')
 _LINK = re.compile(r"\]\(([\w./-]+\.ipynb)#([^()\s]+)\)")
 WHEEL = f"dsmtools-{dsmtools.__version__}-py3-none-any.whl"
@@ -107,11 +108,9 @@ def _items(blocks: Blocks, site: str) -> list[Any]:
                 for piece in blocks.pieces(block):
                     # A cell begins at each heading and anchor, so that a link to it leads there.
                     marked = block.kind == "heading" or ANCHOR.search(piece)
-                    items += (
-                        [None, piece]
-                        if marked and not ANCHOR.fullmatch(items[-1] or "")
-                        else [piece]
-                    )
+                    if marked and not ANCHOR.fullmatch(items[-1] or ""):
+                        items.append(None)
+                    items.append(piece)
     chapters = [name for name, other in index.pages.items() if other.number]
     onward = [f"Next: {{doc}}`/{b}` · " for a, b in pairwise(chapters) if a == page.name]
     links = blocks("".join(onward) + f"{{doc}}`All chapters </{START}>`")
@@ -130,9 +129,7 @@ def _code(source: Node, blocks: Blocks, site: str) -> list[Any]:
     for output in (output for output in cell.outputs if "data" in output):
         if "alt" in figure and "image/png" in output.data:
             output.metadata.setdefault("image/png", {})["alt"] = figure["alt"]
-        if table := output.data.get(
-            "text/html"
-        ):  # A spanning heading seems to be the last column's.
+        if table := output.data.get("text/html"):
             output.data["text/html"] = _SPANNING.sub(r'\1 style="text-align:center"', table)
     if "parameters" in kept:  # The set-up is not above it, where a reader might not run it.
         defaults = params.defaults(new_notebook(cells=[source]))
@@ -140,9 +137,8 @@ def _code(source: Node, blocks: Blocks, site: str) -> list[Any]:
         return [INSTALL_NOTE, cell, new_code_cell(code, metadata=_COLLAPSED | {"name": "set-up"})]
     if "caption" not in figure:
         return [cell]
-    caption = (
-        f"**Figure {blocks.index.labels[figure['name']].number}.** {blocks(figure['caption'])}"
-    )
+    number = blocks.index.labels[figure["name"]].number
+    caption = f"**Figure {number}.** {blocks(figure['caption'])}"
     if any(MIME_TYPE in output.get("data", {}) for output in cell.outputs):
         caption += " *Run the notebook to make this figure interactive.*"
     cell.metadata.name = figure["name"]
