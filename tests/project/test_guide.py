@@ -46,7 +46,8 @@ def test_a_wide_window_lifts_coffee_and_cup_most(printed):
     narrow, wide = cosines[:6], cosines[6:]
     coffee_cup, *others = (b - a for a, b in zip(narrow, wide, strict=True))
     assert coffee_cup > max(others)
-    assert min(narrow[2], wide[2]) > 0.5  # old and new
+    for _, _, old_new, _, _, king_cabbage in (narrow, wide):
+        assert old_new > king_cabbage + 0.2
 
 
 def test_the_analogy_shows_the_questions_own_word_first(printed):
