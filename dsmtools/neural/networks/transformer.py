@@ -72,8 +72,10 @@ class Transformer(NetworkModel[TrainedTransformer]):
 
     Parameters
     ----------
-    dim, seed, epochs, rate, vectors, length, min_count, max_words
+    dim, seed, epochs, rate, length, min_count, max_words : number
         As for `SRN`. There are `length` position vectors.
+    vectors : {"hidden", "input", "output"}
+        As for `SRN`.
     layers : int
         The number of blocks.
     heads : int, optional
