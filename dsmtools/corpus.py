@@ -6,14 +6,15 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import count, pairwise
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias, get_args
 
 import numpy as np
 
 from dsmtools._utils import Array, FileName, checks
 from dsmtools.io.text import ABBREVIATIONS, DOCUMENTS, read_tokens
 
-UNITS = ("sentence", "paragraph", "document")
+Unit = Literal["sentence", "paragraph", "document"]
+UNITS = get_args(Unit)
 Sentence: TypeAlias = Iterable[str] | str
 
 

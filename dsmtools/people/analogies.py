@@ -47,7 +47,7 @@ class AnalogyTask(ItemTask):
     def __init__(
         self, questions: Data = "analogies", name: str | None = None, **reading: Any
     ) -> None:
-        table = read_analogies(built_in(questions), **reading)
+        table = read_analogies(built_in(questions, "analogies"), **reading)
         super().__init__(table, name or name_of(questions, "analogies"))
 
     @property

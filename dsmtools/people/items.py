@@ -291,11 +291,12 @@ def _centred_ranks(values: Array) -> Array:
     return np.asarray(ranks.take(rows).reshape(values.shape))
 
 
-def built_in(data: object) -> Any:
-    """Return the table that `data` names, whatever its case and hyphens, or else `data`."""
-    names = {name.replace("-", ""): load for name, load in datasets.TESTS.items()}
-    load = names.get(data.lower().replace("-", "")) if isinstance(data, str) else None
-    return load() if load else data
+def built_in(data: object, *names: str) -> Any:
+    """Return the test among `names` that `data` spells, in any case or hyphens, or else `data`."""
+    for name in names:
+        if isinstance(data, str) and name.replace("-", "") == data.lower().replace("-", ""):
+            return datasets.TESTS[name]()
+    return data
 
 
 def name_of(data: object, default: str) -> str:

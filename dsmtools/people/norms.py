@@ -33,7 +33,7 @@ class AssociationTask(ItemTask):
     unit, word_columns, cluster, swept = "cues", "cue|response", "cue", "mrr"
 
     def __init__(self, norms: Data, name: str | None = None, **reading: Any) -> None:
-        table = read_associations(built_in(norms), **reading)
+        table = read_associations(built_in(norms, "wordnet-pairs"), **reading)
         # A cue may be asked once for each relation.
         keys = [key for key in ("cue", "relation") if key in table]
         top = table[table["strength"] == table.groupby(keys)["strength"].transform("max")]
@@ -180,7 +180,7 @@ class ChoiceTask(ItemTask):
     cluster, has_rivals = "word", False
 
     def __init__(self, questions: Data, name: str | None = None, **reading: Any) -> None:
-        table = read_choices(built_in(questions), **reading)
+        table = read_choices(built_in(questions, "wordnet-choices"), **reading)
         super().__init__(table, name or name_of(questions, "choices"))
 
     def item_scores(self, space: Space, metric: str) -> Columns:
@@ -234,7 +234,7 @@ class CategoryTask(ItemTask):
     unit, group, cluster = "members", "category", "category"
 
     def __init__(self, members: Data, name: str | None = None, **reading: Any) -> None:
-        table = read_categories(built_in(members), **reading)
+        table = read_categories(built_in(members, "wordnet-categories"), **reading)
         super().__init__(table, name or name_of(members, "categories"))
 
     def item_scores(self, space: Space, metric: str) -> Columns:

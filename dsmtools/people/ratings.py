@@ -138,8 +138,8 @@ def covered_pairs(ratings: Data, words: Iterable[str]) -> pd.DataFrame:
 
 
 def _read(ratings: Data, **reading: Any) -> pd.DataFrame:
-    if (table := built_in(ratings)) is not ratings:
-        return read_ratings(table)
+    if (table := built_in(ratings, *datasets.RATINGS)) is not ratings:
+        return pd.DataFrame(table)
     if not isinstance(ratings, str | os.PathLike):
         return read_ratings(pd.DataFrame(ratings), **reading)
     if not Path(ratings).expanduser().exists():

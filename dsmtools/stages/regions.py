@@ -8,9 +8,7 @@ import numpy as np
 
 from dsmtools._utils import Array, checks
 from dsmtools._utils.checks import Checked
-from dsmtools.corpus import Corpus
-
-Unit = Literal["sentence", "paragraph", "document"]
+from dsmtools.corpus import Corpus, Unit
 
 
 class _Spans(Checked):

@@ -29,6 +29,8 @@ class Cache:
 
     def __init__(self, folder: FileName, shared: object, models: list[Any]) -> None:
         self.folder = Path(folder)
+        if self.folder.is_file():
+            raise ValueError(f"cache must be a folder, and {folder} is a file")
         check_folder(self.folder)
         self.folder.mkdir(parents=True, exist_ok=True)
         common = _fingerprint([_software(), shared])

@@ -52,7 +52,9 @@ class Curriculum:
 
     def __init__(self, phases: Iterable[tuple[Source, float]], *, mixed: bool = False) -> None:
         self.phases, self.mixed = list(phases), mixed
-        if {isinstance(x, tuple | list) and len(x) for x in self.phases} != {2}:
+        if not self.phases or not all(
+            isinstance(x, tuple | list) and len(x) == 2 for x in self.phases
+        ):
             raise ValueError("phases must be pairs, such as [(first, 0.5), (second, 0.5)]")
         for source, share in self.phases:
             check_source(source)
@@ -72,13 +74,10 @@ class Curriculum:
             for i, (source, _) in enumerate(self.phases)
         )
         corpus = sum(rest, first)
-        lengths = np.diff(corpus.bounds("document"))
-        places = generator(seed).permutation(len(lengths)) if self.mixed else range(len(lengths))
-        order = np.argsort(np.repeat(places, lengths), kind="stable")
-        starts = {unit: np.flatnonzero(np.isin(order, corpus.bounds(unit))) for unit in UNITS}
-        bounds = {unit: np.append(at, len(order)) for unit, at in starts.items()}
+        corpus = _in_random_order(corpus, seed) if self.mixed else corpus
+        bounds = {unit: corpus.bounds(unit) for unit in UNITS}
         origin = {"sampler": describe(self), "size": int(size), "seed": int(seed)}
-        return Corpus.from_ids(corpus.words, corpus.tokens[order], bounds, origin)
+        return Corpus.from_ids(corpus.words, corpus.tokens, bounds, origin)
 
     def __repr__(self) -> str:
         return f"<{describe(self)}>"
@@ -87,7 +86,8 @@ class Curriculum:
 def check_source(source: Any) -> None:
     """Refuse what cannot draw a corpus."""
     # A DataFrame has a sample method too, and so has a class.
-    if isinstance(source, type | pd.DataFrame | pd.Series) or not hasattr(source, "sample"):
+    other = isinstance(source, type | pd.DataFrame | pd.Series)
+    if other or not callable(getattr(source, "sample", None)):
         raise ValueError(
             "sampling needs a Grammar, a Corpus, a Curriculum or an object with a method "
             f"sample(size, seed), not {source!r:.60}; see Grammar.read and Corpus.read"
@@ -150,3 +150,14 @@ def warn_if_unseedable(model: Any) -> None:
             "the same on every corpus; make it a dataclass, which is built again",
             stacklevel=3,
         )
+
+
+def _in_random_order(corpus: Corpus, seed: int) -> Corpus:
+    starts = corpus.bounds("document")
+    places = np.repeat(generator(seed).permutation(len(starts) - 1), np.diff(starts))
+    order = np.argsort(places, kind="stable")
+    bounds = {
+        unit: np.append(np.flatnonzero(np.isin(order, corpus.bounds(unit))), len(order))
+        for unit in UNITS
+    }
+    return Corpus.from_ids(corpus.words, corpus.tokens[order], bounds)

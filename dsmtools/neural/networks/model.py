@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
 from importlib.util import find_spec
-from typing import Annotated, Any, ClassVar, Generic, Literal, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from dsmtools._utils.checks import Auto, Checked, Natural, Whole
 from dsmtools.corpus import Corpus, Text, as_corpus, generator
 from dsmtools.models.base import Batched
 from dsmtools.models.defaults import pruned
-from dsmtools.neural.networks.network import Network, Weights
+from dsmtools.neural.networks.network import Network, Vectors, Weights
 from dsmtools.neural.stream import Stream
 from dsmtools.space import Space
 
@@ -28,7 +28,7 @@ class NetworkModel(Checked, Batched, Generic[N]):
     seed: Natural = 0
     epochs: Natural | None = None
     rate: Annotated[float, 1e-9, 1] = 0.01
-    vectors: Literal["input", "output", "hidden"] = "hidden"
+    vectors: Vectors = "hidden"
     length: Whole = 64
     min_count: Whole | Auto = field(default="auto", kw_only=True)
     max_words: Whole | None = field(default=2_000, kw_only=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal, get_args
 
 import numpy as np
 from scipy import sparse
@@ -16,7 +16,7 @@ from dsmtools.neural.stream import Stream
 from dsmtools.space import Space
 
 Weights = dict[str, Array]
-VECTORS = ("input", "output", "hidden")
+Vectors = Literal["input", "output", "hidden"]
 _TOKENS = 1024  # at a time, which bounds memory
 
 
@@ -61,7 +61,7 @@ class Network(WordModel):
             words that the network keeps.
         """
         vectors = self.model.vectors if vectors is None else vectors
-        checks.choice("vectors", vectors, VECTORS)
+        checks.choice("vectors", vectors, get_args(Vectors))
         means = self._training_means if corpus is None else self._means(as_corpus(corpus))
         rows, hidden, transitions = means
         reading, predicting = (matrix[rows] for matrix in self._embeddings())

@@ -7,7 +7,6 @@ what it needs itself, so that ``--help`` stays quick.
 import argparse
 import io
 import sys
-import traceback
 import warnings
 from collections.abc import Sequence
 
@@ -39,13 +38,19 @@ def main(argv: Sequence[str] | None = None) -> int:
             _report("error", error)
         except MemoryError:
             _report("error", "ran out of memory; ask for less, or use a larger machine")
-        except (KeyboardInterrupt, SystemError, ImportError):
+        except (KeyboardInterrupt, SystemError, ImportError) as error:
             # Compiled code wraps the interruption in an error of its own.
-            if "KeyboardInterrupt" not in traceback.format_exc():
+            if not _interrupted(error):
                 raise
             _report("error", "interrupted")
             return 130
     return 1
+
+
+def _interrupted(error: BaseException | None) -> bool:
+    while error and not isinstance(error, KeyboardInterrupt):
+        error = error.__cause__ or error.__context__
+    return error is not None
 
 
 def _parser() -> argparse.ArgumentParser:
